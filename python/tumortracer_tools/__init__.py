@@ -1,0 +1,3 @@
+"""Name a tumour's tissue of origin from somatic calls, copy number and expression."""
+
+__version__ = "0.1.0"

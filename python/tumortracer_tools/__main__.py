@@ -1,0 +1,3 @@
+from tumortracer_tools.cli import main
+
+main()

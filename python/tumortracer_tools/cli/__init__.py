@@ -1,0 +1,50 @@
+"""The `tumortracer` command. Subcommands import the heavy libraries only when they run."""
+
+from typing import Any
+
+import click
+
+from tumortracer_tools import __version__
+from tumortracer_tools.errors import InputError
+
+# Each name is a module of this package that defines `command`.
+COMMANDS = (
+    "run",
+    "call-to-features",
+    "cn-to-genes",
+    "expr-to-features",
+    "predict",
+    "merge",
+    "train",
+    "evaluate",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        from importlib import import_module
+
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}") from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="tumortracer", message="%(prog)s %(version)s")
+def main() -> None:
+    """Name a tumour's tissue of origin. For research use; not a diagnostic device."""

@@ -1,0 +1,45 @@
+"""Options that several commands share, so that each is worded once."""
+
+from pathlib import Path
+
+import click
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+output = click.option("-o", "--output", type=OUTPUT_FILE, required=True, help="File to write.")
+outdir = click.option("--outdir", type=OUTPUT_FOLDER, required=True, help="Folder to write to.")
+sample = click.option("--sample", metavar="NAME", help="Name for the one sample in the input.")
+build = click.option(
+    "--build",
+    type=click.Choice(["GRCh37", "GRCh38"], case_sensitive=False),
+    metavar="GRCh37|GRCh38",
+    help="Genome build of the input.",
+)
+assay = click.option(
+    "--assay",
+    metavar="ASSAY",
+    help="What was sequenced: exome, genome, IMPACT341, IMPACT410, IMPACT468, a BED file or a "
+    "gene list. Required for panels.",
+)
+files = click.option(
+    "--files",
+    type=INPUT_FILE,
+    help="Sheet of input files, with the columns sample and path, for many samples at once.",
+)
+keep_going = click.option(
+    "--keep-going",
+    is_flag=True,
+    help="With --files: mark a sample whose file cannot be used, and finish the rest.",
+)
+model = click.option(
+    "--model",
+    metavar="NAME|FILE",
+    default="default",
+    show_default=True,
+    help="default, tumortracer-pm, tumortracer-pm-cn, toome, or a file from `train`.",
+)
+threads = click.option(
+    "--threads", type=click.IntRange(min=1), default=1, show_default=True, help="Threads to use."
+)

@@ -1,0 +1,1 @@
+"""Feature tables, and how each kind of input becomes one."""

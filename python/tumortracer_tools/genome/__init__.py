@@ -1,0 +1,1 @@
+"""Builds, contigs, genes, transcripts, sequence and consequences."""

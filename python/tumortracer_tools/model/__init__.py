@@ -1,0 +1,1 @@
+"""Model files and prediction. Nothing here imports scikit-learn."""

@@ -1,0 +1,71 @@
+"""Writing results: whole or not at all, and with users' text kept as text."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from tumortracer_tools.errors import InputError
+
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def as_text(cell: str) -> str:
+    """Guard a cell that a spreadsheet would run as a formula; `from_text` undoes it."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+@contextmanager
+def _scratch(target: Path, inside: Path) -> Iterator[Path]:
+    """A hidden folder on the target's own file system, so that moving out of it is atomic."""
+    while not inside.exists():
+        inside = inside.parent
+    try:
+        scratch = tempfile.TemporaryDirectory(prefix=".tumortracer-", dir=inside)
+    except OSError as error:
+        raise InputError(f"cannot be written ({error.strerror})", target) from error
+    with scratch as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only if the block succeeds."""
+    target = path.resolve()
+    is_stream = path.exists() and not path.is_file()
+    with _scratch(path, Path(tempfile.gettempdir()) if is_stream else target.parent) as folder:
+        draft = folder / path.name
+        yield draft
+        if is_stream:  # such as /dev/stdout, which must be written to and never replaced
+            with draft.open("rb") as source, path.open("wb") as stream:
+                shutil.copyfileobj(source, stream)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(target)
+
+
+@contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """Yield a scratch folder whose files move into `path` only if the block succeeds."""
+    with _scratch(path, path.resolve()) as folder:
+        yield folder
+        for draft in sorted(item for item in folder.rglob("*") if item.is_file()):
+            target = path / draft.relative_to(folder)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(target)
+
+
+def write_tsv(table: pd.DataFrame, path: Path, float_format: str = "%.6g") -> None:
+    guarded = table.rename(columns=lambda name: as_text(str(name)))
+    for name in guarded.select_dtypes(exclude="number"):
+        guarded[name] = guarded[name].map(lambda c: as_text(c) if isinstance(c, str) else c)
+    with whole_file(path) as draft:
+        guarded.to_csv(draft, sep="\t", index=False, float_format=float_format, lineterminator="\n")

@@ -1,0 +1,1 @@
+"""Fitting, validation and export: the only importer of scikit-learn."""

@@ -1,0 +1,53 @@
+"""The two human genome builds, and the many spellings of their chromosomes."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+Build = Literal["GRCh37", "GRCh38"]
+BUILDS: tuple[Build, ...] = get_args(Build)
+AUTOSOMES = tuple(str(number) for number in range(1, 23))
+CHROMOSOMES = (*AUTOSOMES, "X", "Y")
+
+_LENGTHS = {
+    "GRCh37": (
+        249250621, 243199373, 198022430, 191154276, 180915260, 171115067, 159138663, 146364022,
+        141213431, 135534747, 135006516, 133851895, 115169878, 107349540, 102531392, 90354753,
+        81195210, 78077248, 59128983, 63025520, 48129895, 51304566, 155270560, 59373566,
+    ),
+    "GRCh38": (
+        248956422, 242193529, 198295559, 190214555, 181538259, 170805979, 159345973, 145138636,
+        138394717, 133797422, 135086622, 133275309, 114364328, 107043718, 101991189, 90338345,
+        83257441, 80373285, 58617616, 64444167, 46709983, 50818468, 156040895, 57227415,
+    ),
+}  # fmt: skip
+_SPELLINGS = {name: name for name in CHROMOSOMES} | {"23": "X", "24": "Y"}
+_BUILD_NAMES: dict[str, Build] = {
+    **dict.fromkeys(("grch37", "hg19", "b37", "37", "hs37d5", "grch37-lite"), "GRCh37"),
+    **dict.fromkeys(("grch38", "hg38", "b38", "38"), "GRCh38"),
+}
+
+
+def chromosome(contig: str) -> str | None:
+    """`chr1`, `1`, `chrX` or `23` as one of CHROMOSOMES; None for any other contig."""
+    name = contig.strip().upper().removeprefix("CHR")
+    if name.startswith("NC_0000"):
+        name = name.removeprefix("NC_").partition(".")[0].lstrip("0")
+    return _SPELLINGS.get(name)
+
+
+def chromosome_lengths(build: Build) -> dict[str, int]:
+    return dict(zip(CHROMOSOMES, _LENGTHS[build], strict=True))
+
+
+def build_named(name: str) -> Build | None:
+    """The build that a name such as `hg19` or `GRCh38.p13` stands for."""
+    return _BUILD_NAMES.get(name.strip().lower().partition(".")[0])
+
+
+def build_with_lengths(contig_lengths: Mapping[str, int]) -> Build | None:
+    """The build that has exactly these lengths for whichever chromosomes are listed."""
+    listed = {(name, n) for contig, n in contig_lengths.items() if (name := chromosome(contig))}
+    for build in BUILDS:
+        if listed and listed <= chromosome_lengths(build).items():
+            return build
+    return None

@@ -1,0 +1,77 @@
+"""The shipped genes: their names, their lists and where they lie."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+@cache
+def gene_lists() -> dict[str, frozenset[str]]:
+    lists = json.loads((DATA / "gene_lists.json").read_text())
+    return {name: frozenset(genes.split()) for name, genes in lists.items()}
+
+
+def gene_list(name: str) -> frozenset[str]:
+    """One of cancer5000, bailey2018, IMPACT341, IMPACT410 and IMPACT468."""
+    return gene_lists()[name]
+
+
+@cache
+def cancer_genes() -> frozenset[str]:
+    return frozenset().union(*gene_lists().values())
+
+
+@cache
+def coding_genes() -> frozenset[str]:
+    """The protein-coding genes of either build."""
+    return frozenset().union(*(gene_spans(build)["symbol"] for build in BUILDS))
+
+
+@cache
+def _symbols_by_name() -> dict[str, str]:
+    table = pd.read_csv(DATA / "symbols.tsv.gz", sep="\t", dtype=str, keep_default_na=False)
+    return {
+        name: symbol
+        for symbol, others in zip(*(table[column].tolist() for column in table), strict=True)
+        for name in (symbol.upper(), *others.split("|"))
+        if name
+    }
+
+
+def current_symbols(ids: "pd.Index[Any]") -> "pd.Index[str]":
+    """The HGNC symbol for each Ensembl id, Entrez id or symbol; missing where there is none.
+
+    Case and Ensembl versions are ignored. A `_PAR_Y` copy is missing, since it repeats chrX.
+    """
+    known = _symbols_by_name()
+    names = pd.Index(ids, dtype="str").str.strip().str.upper()
+    names = names.str.replace(r"^(ENSG\d+)\.\d+(_\d+)?$", r"\1", regex=True)
+    return pd.Index([known.get(name) for name in names], dtype="str")
+
+
+@cache
+def gene_arrays(build: Build) -> dict[str, NDArray[Any]]:
+    """The arrays that scripts/build_gene_tables.py saved."""
+    with np.load(DATA / f"genes.{build}.npz") as arrays:
+        return dict(arrays)
+
+
+def gene_spans(build: Build) -> pd.DataFrame:
+    """Protein-coding genes in genome order; coordinates are 0-based and half-open."""
+    arrays = gene_arrays(build)
+    return pd.DataFrame(
+        {
+            "symbol": arrays["symbol"].astype(str),
+            "chrom": np.array(CHROMOSOMES)[arrays["chrom"]],
+            **{name: arrays[name].astype(np.int64) for name in ("start", "end", "exon_length")},
+        }
+    )

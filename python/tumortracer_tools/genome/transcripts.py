@@ -1,0 +1,112 @@
+"""One coding sequence a gene, laid on one axis so that a cohort is looked up in one step."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tumortracer_tools.genome.builds import CHROMOSOMES, Build
+from tumortracer_tools.genome.genes import cancer_genes, gene_arrays
+
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+SPLICE_BASES = 2
+POSITION_BITS = 32
+
+# Where c.-124 lies (0-based). TERT is on the reverse strand, so c.-146 is 22 bases further on.
+_TERT_MINUS_124 = {"GRCh37": 1_295_227, "GRCh38": 1_295_112}
+
+
+def locus(contig: ArrayLike, position: ArrayLike) -> Ints:
+    """One number for a contig's index and a 0-based position, which sorts in genome order."""
+    return (np.asarray(contig, np.int64) << POSITION_BITS) + np.asarray(position, np.int64)
+
+
+def tert_promoter_sites(build: Build) -> dict[int, str]:
+    """The promoter's hotspots, each a G>A on the forward strand, by locus."""
+    first = int(locus(CHROMOSOMES.index("5"), _TERT_MINUS_124[build]))
+    return {first + offset - 124: f"c.-{offset}C>T" for offset in (124, 138, 139, 146)}
+
+
+def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """Expand each (start, count) into its members; returns their owners and the members."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, starts[owner] + np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+
+
+@dataclass(frozen=True)
+class Transcripts:
+    """Arrays by gene, then by piece: the coding part of one exon, in genome order in its gene."""
+
+    symbol: NDArray[np.str_]
+    forward: Mask
+    is_cancer_gene: Mask
+    length: Ints  # of the CDS, with its stop codon
+    first_base: Ints  # where the gene starts when all pieces are laid end to end
+
+    gene: Ints
+    start: Ints
+    end: Ints
+    piece_first_base: Ints
+
+    @cached_property
+    def territory(self) -> tuple[Ints, Ints]:
+        """Each piece with the splice sites between it and its gene's other pieces."""
+        joined = self.gene[1:] == self.gene[:-1]
+        return (
+            self.start - SPLICE_BASES * np.insert(joined, 0, False),
+            self.end + SPLICE_BASES * np.append(joined, False),
+        )
+
+    @cached_property
+    def _index(self) -> tuple[Ints, Ints, Ints]:
+        start, end = self.territory
+        order = np.argsort(start, kind="stable")
+        return order, start[order], np.maximum.accumulate(end[order])
+
+    def overlaps(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
+        """Every pair of an interval and a piece whose territory it touches, by interval."""
+        order, starts, reach = self._index
+        first = np.searchsorted(reach, start, side="right")
+        query, place = ranges(first, (np.searchsorted(starts, end) - first).clip(0))
+        piece = order[place]
+        touches = self.territory[1][piece] > start[query]
+        return query[touches], piece[touches]
+
+    def cds_offset(self, piece: Ints, at: Ints) -> Ints:
+        """The 0-based place in the CDS of a locus that lies in `piece`."""
+        gene = self.gene[piece]
+        from_left = self.piece_first_base[piece] - self.first_base[gene] + at - self.start[piece]
+        return np.where(self.forward[gene], from_left, self.length[gene] - 1 - from_left)
+
+    def cds_locus(self, gene: Ints, offset: Ints) -> Ints:
+        """The locus of a 0-based place in a gene's CDS, across introns."""
+        offset = offset.clip(0, self.length[gene] - 1)
+        from_left = np.where(self.forward[gene], offset, self.length[gene] - 1 - offset)
+        base = self.first_base[gene] + from_left
+        piece = np.searchsorted(self.piece_first_base, base, side="right") - 1
+        found: Ints = self.start[piece] + base - self.piece_first_base[piece]
+        return found
+
+
+@cache
+def transcripts(build: Build) -> Transcripts:
+    arrays = gene_arrays(build)
+    counts, lengths = arrays["cds_pieces"].astype(np.int64), arrays["cds_length"].astype(np.int64)
+    gene = np.repeat(np.arange(len(counts)), counts)
+    start = locus(arrays["chrom"][gene], np.cumsum(arrays["cds_start_step"]))
+    piece_first_base = np.cumsum(lengths) - lengths
+    first_piece = np.cumsum(counts) - counts
+    symbol = arrays["symbol"].astype(str)
+    return Transcripts(
+        symbol=symbol,
+        forward=arrays["forward"],
+        is_cancer_gene=np.array([name in cancer_genes() for name in symbol.tolist()]),
+        length=np.add.reduceat(lengths, first_piece),
+        first_base=piece_first_base[first_piece],
+        gene=gene,
+        start=start,
+        end=start + lengths,
+        piece_first_base=piece_first_base,
+    )

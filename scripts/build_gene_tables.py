@@ -1,0 +1,84 @@
+"""Derive the shipped gene tables: python scripts/build_gene_tables.py ../shared/data/reference"""
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES
+from tumortracer_tools.genome.genes import DATA
+
+
+def gene_lists(reference: Path) -> dict[str, list[str]]:
+    table = pd.read_csv(reference / "gene_lists.tsv", sep="\t", index_col="gene")
+    return {name: sorted(table.index[table[name] == 1]) for name in table.columns}
+
+
+def write_symbols(reference: Path, cancer_genes: set[str]) -> None:
+    """One row a gene, with only those other names that point to no second gene."""
+    hgnc = pd.read_csv(reference / "hgnc.tsv.gz", sep="\t", dtype=str, keep_default_na=False)
+    # A name that several genes share goes to the cancer gene, else to the coding gene.
+    hgnc["rank"] = 2 * hgnc["symbol"].isin(cancer_genes) + (
+        hgnc["locus_group"] == "protein-coding gene"
+    )
+    hgnc["name"] = (
+        hgnc["ensembl_gene_id"] + "|" + hgnc["entrez_id"] + "|" + hgnc["prev_symbol"]
+    ).str.split("|")
+    names = hgnc[["symbol", "rank", "name"]].explode("name").drop_duplicates()
+    names["name"] = names["name"].str.upper()
+    names = names[(names["name"] != "") & ~names["name"].isin(hgnc["symbol"].str.upper())]
+    names = names[names["rank"] == names.groupby("name")["rank"].transform("max")]
+    names = names.drop_duplicates("name", keep=False)
+    others = names.groupby("symbol")["name"].agg("|".join).reindex(sorted(hgnc["symbol"]))
+    others.rename("other_names").to_csv(
+        DATA / "symbols.tsv.gz", sep="\t", compression={"method": "gzip", "mtime": 0}
+    )
+
+
+def write_genes(reference: Path, build: str) -> None:
+    """Each gene's span and the coding parts of its exons, as arrays in genome order."""
+    table = pd.read_csv(reference / f"transcripts.{build}.tsv.gz", sep="\t")
+    table["chrom"] = pd.Index(CHROMOSOMES).get_indexer(table["chrom"].str.removeprefix("chr"))
+    table = table[table["chrom"] >= 0].sort_values(["chrom", "tx_start", "symbol"])
+    exon_lengths, piece_counts, pieces = [], [], []
+    for gene in table.to_dict("records"):
+        starts, ends = (
+            np.array(gene[column].split(","), dtype=np.int32)
+            for column in ("exon_starts", "exon_ends")
+        )
+        exon_lengths.append((ends - starts).sum())
+        coding = np.column_stack([starts, ends]).clip(gene["cds_start"], gene["cds_end"])
+        coding = coding[coding[:, 1] > coding[:, 0]]
+        piece_counts.append(len(coding))
+        pieces.append(coding)
+    cds = np.concatenate(pieces).astype(np.int32)
+    np.savez_compressed(
+        DATA / f"genes.{build}.npz",
+        symbol=table["symbol"].to_numpy(dtype="S"),
+        chrom=table["chrom"].to_numpy(np.int8),
+        forward=(table["strand"] == "+").to_numpy(),
+        start=table["tx_start"].to_numpy(np.int32),
+        end=table["tx_end"].to_numpy(np.int32),
+        exon_length=np.array(exon_lengths, np.int32),
+        cds_pieces=np.array(piece_counts, np.int16),
+        cds_start_step=np.diff(cds[:, 0], prepend=0).astype(np.int32),
+        cds_length=cds[:, 1] - cds[:, 0],
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reference", type=Path)
+    reference = parser.parse_args().reference
+    lists = gene_lists(reference)
+    text = json.dumps({name: " ".join(genes) for name, genes in lists.items()}, indent=1)
+    (DATA / "gene_lists.json").write_text(text + "\n")
+    write_symbols(reference, set().union(*lists.values()))
+    for build in BUILDS:
+        write_genes(reference, build)
+
+
+if __name__ == "__main__":
+    main()

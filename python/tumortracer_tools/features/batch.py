@@ -1,0 +1,123 @@
+"""Many samples in one process: the `--files` and `--samples` sheets of the feature tools."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.assay import EXOME, TRANSCRIPTOME, Assay
+from tumortracer_tools.features.assay_file import load_assay, named_assay
+from tumortracer_tools.features.table import COLUMNS, FeatureTable, Kind, SampleInfo, combine
+from tumortracer_tools.formats.sheets import read_sheet
+from tumortracer_tools.genome.builds import Build
+
+
+@dataclass(frozen=True)
+class SampleFiles:
+    sample: str
+    paths: tuple[Path, ...]
+    tumor_column: str | None = None
+    assay: str | None = None  # ready for `load_assay`
+
+
+def check_inputs(
+    paths: Sequence[Path], files: Path | None, sample: str | None, keep_going: bool
+) -> None:
+    """Refuse the combinations of arguments that have no meaning."""
+    if bool(paths) == (files is not None):
+        raise InputError("give either input files or --files SHEET")
+    if files and sample is not None:
+        raise InputError("--sample cannot be used with --files, whose sheet names the samples")
+    if keep_going and not files:
+        raise InputError("--keep-going needs --files")
+
+
+def with_name(table: FeatureTable, sample: str | None) -> FeatureTable:
+    """The table's one sample under this name, or the sample of this name out of several."""
+    if sample is None:
+        return table
+    name = " ".join(sample.split())
+    if not name:
+        raise InputError("the sample name is empty")
+    if len(table.samples) == 1:
+        return table.renamed(dict.fromkeys(table.samples, name))
+    if name not in table.samples:
+        listed = ", ".join(list(table.samples)[:5])
+        raise InputError(
+            f"the input has {len(table.samples)} samples, and none is {name!r} (it has {listed})"
+        )
+    return table.select([name])
+
+
+def run_batch(
+    kind: Kind, files: Path, convert: Callable[[SampleFiles], FeatureTable], keep_going: bool
+) -> FeatureTable:
+    """Convert each sample of a `--files` sheet, and give it the sheet's name."""
+    tables = []
+    for entry in read_files_sheet(files):
+        try:
+            if len(entry.paths) > 1 and kind != "calls":
+                raise InputError(f"has {len(entry.paths)} files of {kind}; give one of them")
+            tables.append(with_name(convert(entry), entry.sample))
+        except (InputError, OSError) as error:
+            cause = str(error)
+            if isinstance(error, OSError) and error.filename:
+                cause = f"{error.filename}: {error.strerror}"
+            if not keep_going:
+                raise InputError(f"sample {entry.sample!r}: {cause}") from error
+            tables.append(_unusable(kind, entry, cause))
+    return combine(tables)
+
+
+def _unusable(kind: Kind, entry: SampleFiles, cause: str) -> FeatureTable:
+    for path in entry.paths:  # so that the result does not depend on the working folder
+        cause = cause.replace(str(path), path.name)
+    info = SampleInfo(TRANSCRIPTOME if kind == "expression" else EXOME, problems=(cause,))
+    return FeatureTable.of(kind, {entry.sample: info}, pd.DataFrame(columns=COLUMNS, dtype="str"))
+
+
+def read_files_sheet(path: Path) -> list[SampleFiles]:
+    sheet = read_sheet(path, required=("sample", "path"))
+    if (blank := sheet["path"] == "").any():
+        raise InputError(f"line {blank.idxmax()} has no path", path)
+    columns, assays = _by_sample(sheet, "tumor_column", path), _assay_texts(sheet, path)
+    paths: dict[str, dict[Path, None]] = {}
+    for sample, file in zip(sheet["sample"], sheet["path"], strict=True):
+        paths.setdefault(sample, {})[path.parent / file] = None
+    return [
+        SampleFiles(sample, tuple(own), columns.get(sample), assays.get(sample))
+        for sample, own in paths.items()
+    ]
+
+
+def sample_assays(path: Path, build: Build | None) -> dict[str, Assay | None]:
+    """Each sample of a `--samples` sheet, with the assay in its `assay` or `panel` column."""
+    sheet = read_sheet(path)
+    texts = _assay_texts(sheet, path)
+    try:
+        assays = {text: load_assay(text, build) for text in dict.fromkeys(texts.values())}
+    except InputError as error:
+        raise InputError(str(error), path) from error
+    return {sample: assays.get(texts.get(sample, "")) for sample in sheet["sample"]}
+
+
+def _assay_texts(sheet: pd.DataFrame, path: Path) -> dict[str, str]:
+    """An assay that is a file lies relative to the sheet."""
+    texts = _by_sample(sheet, "assay" if "assay" in sheet else "panel", path)
+    beside = {
+        text: str(path.parent / text)
+        for text in set(texts.values())
+        if not named_assay(text) and (path.parent / text).is_file()
+    }
+    return {sample: beside.get(text, text) for sample, text in texts.items()}
+
+
+def _by_sample(sheet: pd.DataFrame, column: str, path: Path) -> dict[str, str]:
+    values: dict[str, str] = {}
+    if column in sheet:
+        for line, sample, text in zip(sheet.index, sheet["sample"], sheet[column], strict=True):
+            if text and values.setdefault(sample, text) != text:
+                raise InputError(f"line {line} gives sample {sample!r} a second {column}", path)
+    return values

@@ -1,0 +1,124 @@
+"""A figure for each table of metrics.py."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from tumortracer_tools.evaluation.drawing import (
+    BLUE,
+    GREY,
+    ORANGE,
+    RED,
+    chart,
+    percent_axis,
+    shortened,
+)
+from tumortracer_tools.evaluation.metrics import TARGET_ACCURACY
+
+_MOST_CELLS_WITH_COUNTS = 5000
+_ACCURACY = "Accuracy, with 95% interval"
+
+
+def _margins(table: pd.DataFrame, column: str = "accuracy") -> Any:
+    return [table[column] - table["low"], table["high"] - table[column]]
+
+
+def confusion(counts: pd.DataFrame, path: Path) -> None:
+    values = counts.to_numpy()
+    shares = values / values.sum(axis=1, keepdims=True)
+    height, width = (2.2 + min(0.34 * side, 18) for side in values.shape)
+    with chart(path, "Tumours by label and answer", width + 1.2, height) as axes:
+        image = axes.imshow(100 * shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
+        axes.figure.colorbar(image, ax=axes, shrink=0.7, label="% of the label's tumours")
+        axes.set_xticks(range(values.shape[1]), shortened(counts.columns), rotation=90)
+        axes.set_yticks(range(len(values)), shortened(counts.index))
+        axes.set(xlabel="Answer", ylabel="Label")
+        if values.size <= _MOST_CELLS_WITH_COUNTS:
+            for row, column in np.argwhere(values):
+                ink = "white" if shares[row, column] > 0.55 else "black"
+                text = str(values[row, column])
+                axes.text(column, row, text, ha="center", va="center", size=7, color=ink)
+
+
+def _rows(axes: Axes, names: list[str], sizes: "pd.Series[int]") -> None:
+    labels = [f"{name} ({n:,})" for name, n in zip(names, sizes, strict=True)]
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+
+
+def per_class(table: pd.DataFrame, path: Path) -> None:
+    places = np.arange(len(table))
+    with chart(path, "Recall and precision by class (tumours)", 6, 1.5 + 0.24 * len(table)) as axes:
+        margins, label = _margins(table, "recall"), "recall, with 95% interval"
+        axes.errorbar(table["recall"], places, xerr=margins, fmt="o", color=BLUE, label=label)
+        axes.plot(table["precision"], places, "D", ms=4, color=ORANGE, label="precision", zorder=3)
+        _rows(axes, shortened(table["class"]), table["n"])
+        percent_axis(axes, "x", "")
+        axes.figure.legend(loc="outside lower center", ncols=2)
+
+
+def top_n(table: pd.DataFrame, path: Path) -> None:
+    with chart(path, f"Label among the top sites ({table['n'].iloc[0]:,} tumours)") as axes:
+        axes.fill_between(table["top"], table["low"], table["high"], color=BLUE, alpha=0.2, lw=0)
+        axes.plot("top", "accuracy", "o-", data=table, color=BLUE, label="model, with 95% interval")
+        axes.plot("top", "by_frequency", "--", data=table, color=ORANGE, label="commonest labels")
+        axes.plot("top", "by_chance", ":", data=table, color=GREY, label="chance")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.set_xlabel("Sites considered")
+        percent_axis(axes, "y", "Share of tumours")
+        axes.legend(loc="lower right")
+
+
+def _bins(axes: Axes, table: pd.DataFrame) -> None:
+    axes.errorbar(table["mean"], table["accuracy"], _margins(table), fmt="o", color=BLUE)
+    for mean, low, n in zip(table["mean"], table["low"], table["n"], strict=True):
+        place = {"xytext": (0, -9), "textcoords": "offset points", "ha": "center"}
+        axes.annotate(f"{n:,}", (mean, low), size=7, color=GREY, **place)  # type: ignore[arg-type]
+    percent_axis(axes, "y", _ACCURACY)
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.07, 1.02))
+
+
+def by_confidence(table: pd.DataFrame, path: Path) -> None:
+    with chart(path, "Accuracy by confidence (tumours in grey)") as axes:
+        _bins(axes, table)
+        axes.set_xlabel("Confidence: best minus second-best score")
+
+
+def calibration(table: pd.DataFrame, path: Path) -> None:
+    with chart(path, "Calibration (tumours in grey)", 5, 4.6) as axes:
+        axes.plot([0, 1], [0, 1], ":", color=GREY, label="perfect calibration")
+        _bins(axes, table)
+        axes.set_xlabel("Probability given to the answer")
+        axes.legend(loc="lower right")
+
+
+def by_share_called(table: pd.DataFrame, own_calls: tuple[float, float], path: Path) -> None:
+    with chart(path, "Accuracy against the share called") as axes:
+        called = table["share_called"]
+        axes.fill_between(called, table["low"], table["high"], color=BLUE, alpha=0.2, lw=0)
+        axes.plot(called, table["accuracy"], color=BLUE, label="most confident first")
+        axes.axhline(TARGET_ACCURACY, ls=":", color=GREY, label=f"{TARGET_ACCURACY:.0%}")
+        if own_calls[0]:
+            axes.plot(*own_calls, "o", color=RED, label="the model's own calls")
+        percent_axis(axes, "x", "Share of tumours called")
+        percent_axis(axes, "y", _ACCURACY)
+        axes.legend(loc="lower center")
+
+
+def by_subgroup(table: pd.DataFrame, path: Path) -> None:
+    with chart(path, "Accuracy by subgroup (tumours)", 7, 1.3 + 0.24 * len(table)) as axes:
+        places = np.arange(len(table))
+        axes.errorbar(table["accuracy"], places, xerr=_margins(table), fmt="o", color=BLUE)
+        names = zip(shortened(table["column"]), shortened(table["subgroup"]), strict=True)
+        _rows(axes, [": ".join(pair) for pair in names], table["n"])
+        for place in places[1:][(table["column"] != table["column"].shift()).to_numpy()[1:]]:
+            axes.axhline(place - 0.5, color=GREY, lw=0.5)
+        tests = axes.secondary_yaxis("right")
+        tests.set_ticks(places, ["" if np.isnan(p) else f"P = {p:.2g}" for p in table["fisher_p"]])
+        tests.tick_params(length=0)
+        tests.spines["right"].set_visible(False)
+        percent_axis(axes, "x", f"{_ACCURACY}; P from Fisher's test")

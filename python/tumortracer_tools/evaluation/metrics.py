@@ -1,0 +1,161 @@
+"""The tables of an evaluation; docs/evaluate.md defines each column."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import fisher_exact
+
+from tumortracer_tools.evaluation.answers import Answers
+from tumortracer_tools.evaluation.intervals import mean_share, share
+
+NO_ANSWER = "(no answer)"
+TARGET_ACCURACY = 0.95
+_BINS = 10
+
+
+def summary(answers: Answers) -> pd.DataFrame:
+    rows = answers.rows
+    nameable, called = rows[rows["nameable"]], rows[rows["called"]]
+    by_class = nameable.groupby("truth")["right"]
+    measures: dict[str, tuple[Any, ...]] = {
+        "accuracy": _of(nameable["right"]),
+        "balanced_accuracy": (len(nameable), *mean_share(by_class.sum(), by_class.size())),
+        "accuracy_with_others": _of(rows["right"]),
+        "answered": _of(rows["answer"] != ""),
+        "called": _of(rows["called"]),
+        "called_accuracy": _of(called["right"]),
+        "others_uncalled": _of(~rows.loc[~rows["nameable"], "called"]),
+        "unlabelled_called": _of(answers.unlabelled_called),
+    }
+    if len(curve := by_share_called(answers)):
+        reached = curve.loc[curve["accuracy"] >= TARGET_ACCURACY, "n"]
+        measures["share_at_95_accuracy"] = (len(rows), *share(max(reached, default=0), len(rows)))
+    if len(bins := calibration(answers)):
+        error = ((bins["accuracy"] - bins["mean"]).abs() * bins["n"]).sum() / bins["n"].sum()
+        measures["calibration_error"] = (bins["n"].sum(), error, np.nan, np.nan)
+    for name in answers.subgroups:
+        groups = nameable["right"].groupby(answers.subgroups[name].replace("", None))
+        sizes = groups.size()
+        measures[f"mean_accuracy_by_{name}"] = (sizes.sum(), *mean_share(groups.sum(), sizes))
+    return pd.DataFrame(
+        [(name, int(n), *map(float, rest)) for name, (n, *rest) in measures.items()],
+        columns=["measure", "n", "value", "low", "high"],
+    )
+
+
+def _of(flags: "pd.Series[bool]") -> tuple[Any, ...]:
+    return len(flags), *share(flags.sum(), len(flags))
+
+
+def _accuracy(hits: Any, n: Any) -> dict[str, Any]:
+    return dict(zip(("n", "accuracy", "low", "high"), (n, *share(hits, n)), strict=True))
+
+
+def confusion(answers: Answers) -> pd.DataFrame:
+    """Counts, with a row for each label and a column for each answer."""
+    rows = answers.rows
+    counts = pd.crosstab(rows["truth"], rows["answer"].replace("", NO_ANSWER))
+    nameable = sorted(set(rows.loc[rows["nameable"], "truth"]))
+    counts = counts.reindex(
+        index=nameable + sorted(set(counts.index) - set(nameable)),
+        columns=nameable + sorted(set(counts.columns) - set(nameable)),
+        fill_value=0,
+    )
+    return counts.rename_axis(index="true label", columns=None)
+
+
+def per_class(answers: Answers) -> pd.DataFrame:
+    rows = answers.rows
+    names = list(confusion(answers).index)
+
+    def count(labels: "pd.Series[str]") -> Any:
+        return labels.value_counts().reindex(names, fill_value=0).to_numpy()
+
+    right, called = rows["right"], rows["called"]
+    n, given, hits = count(rows["truth"]), count(rows["answer"]), count(rows["truth"][right])
+    recall, low, high = share(hits, n)
+    return pd.DataFrame(
+        {
+            "class": names,
+            "n": n,
+            "recall": recall,
+            "low": low,
+            "high": high,
+            "precision": share(hits, given)[0],
+            "f1": 2 * hits / (n + given),
+            "specificity": 1 - share(given - hits, len(rows) - n)[0],
+            "called": count(rows["truth"][called]) / n,
+            "called_precision": share(
+                count(rows["answer"][called & right]), count(rows["answer"][called])
+            )[0],
+        }
+    )
+
+
+def top_n(answers: Answers) -> pd.DataFrame:
+    """How often the label is among the n best-scored sites, the n commonest, or n at random."""
+    rows = answers.rows[answers.rows["nameable"]]
+    scores = answers.scores.loc[rows.index]
+    if scores.empty:
+        return pd.DataFrame()
+    values = scores.to_numpy(dtype=float)
+    own = values[np.arange(len(rows)), scores.columns.get_indexer(pd.Index(rows["truth"]))]
+    # A tie counts against the model, unless the model itself broke it rightly.
+    rank = np.where(rows["right"], 1, np.maximum((values >= own[:, None]).sum(axis=1), 2))
+    top = np.arange(1, scores.shape[1] + 1)
+    hits = (rank[~np.isnan(own), None] <= top).sum(axis=0)
+    sizes = rows["truth"].value_counts().reset_index(drop=True).reindex(top - 1, fill_value=0)
+    baselines = {"by_frequency": sizes.cumsum().to_numpy() / len(rows), "by_chance": top / len(top)}
+    return pd.DataFrame({"top": top} | _accuracy(hits, len(rows)) | baselines)
+
+
+def _binned(answers: Answers, column: str) -> pd.DataFrame:
+    rows = answers.rows[answers.rows[column].notna()]
+    if rows.empty:
+        return pd.DataFrame()
+    groups = rows.groupby((rows[column] * _BINS).round(6).astype(int).clip(upper=_BINS - 1))
+    mean = groups[column].mean()
+    edges = {"from": mean.index / _BINS, "to": (mean.index + 1) / _BINS, "mean": mean}
+    table = pd.DataFrame(edges | _accuracy(groups["right"].sum(), groups.size()))
+    return table.reset_index(drop=True)
+
+
+def by_confidence(answers: Answers) -> pd.DataFrame:
+    return _binned(answers, "confidence")
+
+
+def calibration(answers: Answers) -> pd.DataFrame:
+    return _binned(answers, "probability")
+
+
+def by_share_called(answers: Answers) -> pd.DataFrame:
+    """What calling every tumour from each confidence up would give."""
+    groups = answers.rows.groupby("confidence")["right"]
+    n, hits = groups.size()[::-1].cumsum(), groups.sum()[::-1].cumsum()
+    table = pd.DataFrame({"share_called": n / len(answers.rows)} | _accuracy(hits, n))
+    return table.reset_index()
+
+
+def by_subgroup(answers: Answers) -> pd.DataFrame:
+    """Fisher's test sets each subgroup against the other tumours with a value in its column."""
+    records = []
+    for column in answers.subgroups:
+        values = answers.subgroups[column]
+        rows = answers.rows[values != ""]
+        everyone = rows.loc[rows["nameable"], "right"]
+        for name, group in rows.groupby(values):
+            own = group.loc[group["nameable"], "right"]
+            rest = everyone.drop(own.index)
+            counts = [[int(part.sum()), int((~part).sum())] for part in (own, rest)]
+            called = group[group["called"]]
+            records.append(
+                {"column": column, "subgroup": name, "tumours": len(group)}
+                | {key: np.asarray(v).item() for key, v in _accuracy(own.sum(), len(own)).items()}
+                | {
+                    "fisher_p": fisher_exact(counts).pvalue if len(own) and len(rest) else np.nan,
+                    "called": group["called"].mean(),
+                    "called_accuracy": called["right"].mean(),
+                }
+            )
+    return pd.DataFrame(records)

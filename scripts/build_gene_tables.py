@@ -6,13 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-
 from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES
 from tumortracer_tools.genome.genes import DATA
 
 
 def gene_lists(reference: Path) -> dict[str, list[str]]:
     table = pd.read_csv(reference / "gene_lists.tsv", sep="\t", index_col="gene")
+    # The source reads MSK-IMPACT's "MLL2" as KMT2B. The panel's own calls of MLL2 lie in KMT2D,
+    # and it has calls in KMT2B only from the 468-gene version on.
+    table.loc["KMT2D", ["IMPACT341", "IMPACT410", "IMPACT468"]] = 1
+    table.loc["KMT2B", ["IMPACT341", "IMPACT410"]] = 0
     return {name: sorted(table.index[table[name] == 1]) for name in table.columns}
 
 

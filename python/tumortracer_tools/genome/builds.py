@@ -51,3 +51,8 @@ def build_with_lengths(contig_lengths: Mapping[str, int]) -> Build | None:
         if listed and listed <= chromosome_lengths(build).items():
             return build
     return None
+
+
+def is_toy(contig_lengths: Mapping[str, int]) -> bool:
+    """Whether this is a small test genome, such as callers ship with their demos."""
+    return bool(contig_lengths) and max(contig_lengths.values()) < 10_000_000

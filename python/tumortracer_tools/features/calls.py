@@ -1,0 +1,135 @@
+"""From files of somatic calls to their feature table."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.assay import EXOME, Assay
+from tumortracer_tools.features.assay_file import load_assay
+from tumortracer_tools.features.batch import SampleFiles, check_inputs, run_batch, sample_assays
+from tumortracer_tools.features.mutations.build_check import settle_genome
+from tumortracer_tools.features.mutations.cohort import gather
+from tumortracer_tools.features.mutations.convert import convert
+from tumortracer_tools.features.mutations.naming import name_samples
+from tumortracer_tools.features.mutations.read_filters import ReadFilter
+from tumortracer_tools.features.mutations.spectrum import with_matrix
+from tumortracer_tools.features.table import COLUMNS, FeatureTable
+from tumortracer_tools.formats.calls import read_calls
+from tumortracer_tools.genome.builds import Build, is_toy
+from tumortracer_tools.genome.sequence import Reference, open_reference
+
+LEFT_OUT = "other samples left out, not in the sheet"
+
+
+def call_to_features(
+    paths: Sequence[Path] = (),
+    *,
+    reference: Path | None = None,
+    spectrum: Path | None = None,
+    assay: str | None = None,
+    build: Build | None = None,
+    sample: str | None = None,
+    samples: Path | None = None,
+    tumor_column: str | None = None,
+    pool: bool = False,
+    min_tumor_af: float | None = None,
+    min_tumor_reads: int | None = None,
+    max_normal_af: float | None = None,
+    max_normal_reads: int | None = None,
+    files: Path | None = None,
+    keep_going: bool = False,
+) -> FeatureTable:
+    """The arguments are the options of `tumortracer call-to-features`."""
+    if paths or files or not spectrum:
+        check_inputs(paths, files, sample, keep_going)
+    if sample is not None and not (sample := " ".join(sample.split())):
+        raise InputError("the sample name is empty")
+    if pool and not (sample or files):
+        raise InputError("--pool needs --sample NAME, a name for the pooled tumour")
+    limits = {
+        "min-tumor-af": min_tumor_af,
+        "min-tumor-reads": min_tumor_reads,
+        "max-normal-af": max_normal_af,
+        "max-normal-reads": max_normal_reads,
+    }
+    filters = [ReadFilter(option, limit) for option, limit in limits.items() if limit is not None]
+
+    with open_reference(reference) if reference else nullcontext() as fasta:
+        job = _Job(fasta, build, assay, samples, tumor_column, pool, filters)
+        if files:
+            table = run_batch("calls", files, job.convert_entry, keep_going)
+        elif paths:
+            table = job.convert(paths, sample)
+        else:
+            table = FeatureTable.of("calls", {}, pd.DataFrame(columns=COLUMNS, dtype="str"))
+    if spectrum is None:
+        return table
+    listed: dict[str, Assay] | None = None
+    if table.samples and (sample or samples or files):
+        listed = {name: info.assay for name, info in table.samples.items()}
+    elif sample or samples:
+        listed = {name: own or EXOME for name, own in job.assays([], sample, build).items()}
+    used = next((info.build for info in table.samples.values()), build)
+    return with_matrix(table, spectrum, listed, load_assay(assay, used) if assay else EXOME)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """The settings that every sample of a run shares."""
+
+    reference: Reference | None
+    build: Build | None
+    assay: str | None
+    sheet: Path | None
+    tumor_column: str | None
+    pool: bool
+    filters: Sequence[ReadFilter]
+
+    def convert_entry(self, entry: SampleFiles) -> FeatureTable:
+        own = replace(
+            self,
+            assay=entry.assay or self.assay,
+            tumor_column=entry.tumor_column or self.tumor_column,
+        )
+        return own.convert(entry.paths, entry.sample)
+
+    def convert(self, paths: Sequence[Path], sample: str | None) -> FeatureTable:
+        coding_only = not (self.reference and is_toy(self.reference.lengths))
+        files = [read_calls(path, self.tumor_column, coding_only) for path in paths]
+        for file in files:
+            for limit in self.filters:
+                limit.check(file)
+        genome = settle_genome(files, self.build, self.reference)
+        names = name_samples(files, sample, self.pool)
+        found = list(dict.fromkeys(name for own in names for name in own.values()))
+        assays = self.assays(found, sample, genome.build)
+        if not assays:
+            raise InputError("has no calls and names no sample; give --sample NAME", paths[0])
+        table = convert(gather(files, names, assays), genome, self.reference, self.filters)
+        if left_out := len(set(found) - assays.keys()):
+            infos = {
+                name: replace(info, accounting={**info.accounting, LEFT_OUT: str(left_out)})
+                for name, info in table.samples.items()
+            }
+            return replace(table, samples=infos)
+        return table
+
+    def assays(
+        self, found: Sequence[str], sample: str | None, build: Build | None
+    ) -> Mapping[str, Assay | None]:
+        """Who is to be in the table, each with the assay that the user named for it."""
+        default = load_assay(self.assay, build) if self.assay else None
+        listed = sample_assays(self.sheet, build) if self.sheet else dict.fromkeys(found)
+        if sample:
+            return {sample: listed.get(sample) or default}
+        if found and listed.keys().isdisjoint(found):
+            raise InputError(
+                f"lists no sample of the calls: it has {next(iter(listed))!r}, they have "
+                f"{found[0]!r}",
+                self.sheet,
+            )
+        return {name: own or default for name, own in listed.items()}

@@ -1,0 +1,60 @@
+"""The records of the wanted samples, from all files, as one table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.assay import Assay
+from tumortracer_tools.formats.calls.records import CallFile, per_text, stack
+from tumortracer_tools.genome.transcripts import Ints
+
+MAX_SAMPLES = 200_000
+
+
+@dataclass(frozen=True)
+class Source:
+    file: CallFile
+    own_name: str
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Samples are numbered by their place in `names`."""
+
+    names: list[str]
+    assays: list[Assay | None]  # None where the user named no assay
+    sources: list[list[Source]]
+    members: list[tuple[CallFile, list[int]]]
+    calls: pd.DataFrame
+    sample: Ints  # of each row of `calls`
+
+
+def gather(
+    files: Sequence[CallFile],
+    names: Sequence[Mapping[str, str]],
+    assays: Mapping[str, Assay | None],
+) -> Cohort:
+    """`names` maps each file's own names to output names; `assays` lists who is wanted."""
+    if len(assays) > MAX_SAMPLES:
+        raise InputError(f"there are more than the limit of {MAX_SAMPLES:,} samples; split them")
+    numbers = {name: number for number, name in enumerate(assays)}
+    sources: list[list[Source]] = [[] for _ in numbers]
+    members, owners = [], []
+    for file, renaming in zip(files, names, strict=True):
+        wanted = {own: numbers[name] for own, name in renaming.items() if name in numbers}
+        for own, number in wanted.items():
+            sources[number].append(Source(file, own))
+        members.append((file, sorted(set(wanted.values()))))
+        owners.append(_owners(file, wanted))
+    calls, sample = stack([file.calls for file in files]), np.concatenate(owners)
+    if (sample < 0).any():
+        calls, sample = calls[sample >= 0].reset_index(drop=True), sample[sample >= 0]
+    return Cohort(list(numbers), list(assays.values()), sources, members, calls, sample)
+
+
+def _owners(file: CallFile, wanted: Mapping[str, int]) -> Ints:
+    owners: Ints = per_text(file.calls["sample"], lambda own: wanted.get(own, -1), np.int64)
+    return owners

@@ -1,0 +1,65 @@
+"""Signs that a sample's calls are not what the model expects, and would mislead it."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tumortracer_tools.genome.codons import Effect
+from tumortracer_tools.genome.transcripts import Ints, Mask
+
+# Cancer genes hold 5% of coding sequence. With drivers they seldom hold a third of an exome's
+# calls, and they hold most calls of any vendor's panel.
+PANEL_SHARE = 0.7
+# Half of inherited coding variants are silent, against a fifth to a third of somatic ones.
+GERMLINE_SILENT_SHARE = 0.42
+# A person has about 600 coding variants a megabase; few tumours have a sixth of that.
+GERMLINE_PER_MEGABASE = 100
+MIN_GERMLINE_CALLS = 30
+
+
+def panel_problems(sample: Ints, on_panel: Mask, samples: int) -> dict[int, str]:
+    """`sample` and `on_panel` describe every event; only those without an assay matter."""
+    total = np.bincount(sample, minlength=samples)
+    inside = np.bincount(sample[on_panel], minlength=samples)
+    return {
+        number: f"the calls look like a gene panel's ({inside[number]} of {total[number]} are in "
+        "cancer genes); name the panel with --assay, or give --assay exome"
+        for number in np.flatnonzero((total > 0) & (inside >= PANEL_SHARE * total)).tolist()
+    }
+
+
+def germline_problems(
+    events: pd.DataFrame, fraction: NDArray[np.float32], megabases: list[float]
+) -> dict[int, str]:
+    """`fraction` is each event's allele fraction in the tumour, NaN where it is not given."""
+    sample = events["sample"].to_numpy()
+
+    def count(which: Mask) -> Ints:
+        return np.bincount(sample[which], minlength=len(megabases))
+
+    total = np.bincount(sample, minlength=len(megabases))
+    silent = count(events["effect"].to_numpy() == Effect.SILENT)
+    measured, whole = count(np.isfinite(fraction)), count(fraction >= 0.9)
+    inherited = whole + count(np.abs(fraction - 0.5) <= 0.15)
+    # A pure cell line has such fractions too, but neither the numbers nor the silent share.
+    by_fraction = (
+        (measured >= MIN_GERMLINE_CALLS)
+        & (inherited >= 0.7 * measured)
+        & (whole >= 0.15 * measured)
+        & ((total >= GERMLINE_PER_MEGABASE * np.array(megabases)) | (silent >= 0.45 * total))
+    )
+    # Three standard errors, so that a small sample does not trip it by chance.
+    by_silence = silent > GERMLINE_SILENT_SHARE * total + 1.5 * np.sqrt(total)
+    by_silence &= total >= MIN_GERMLINE_CALLS
+    problems = {
+        number: f"{silent[number]} of {total[number]} coding calls are silent"
+        for number in np.flatnonzero(by_silence).tolist()
+    } | {
+        number: f"{inherited[number]} of {measured[number]} coding calls have an allele fraction "
+        "near 0.5 or 1"
+        for number in np.flatnonzero(by_fraction).tolist()
+    }
+    return {
+        number: f"the calls look germline ({sign}); give filtered somatic calls"
+        for number, sign in problems.items()
+    }

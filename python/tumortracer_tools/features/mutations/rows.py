@@ -1,0 +1,170 @@
+"""Counting each sample's events into feature rows."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tumortracer_tools.formats.calls.annotations import annotated_amino_acids
+from tumortracer_tools.genome.codons import Effect
+from tumortracer_tools.genome.consequences import amino_acid_pairs, is_substitution
+from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS
+from tumortracer_tools.genome.transcripts import Ints, Mask, Transcripts
+
+LONG_DELETION = 5
+# Each doublet on the forward strand, as old bases and new bases, and as the other strand has it.
+_DOUBLETS = {"CC>TT": ("CCTT", "GGAA"), "CC>AA": ("CCAA", "GGTT")}
+
+
+class Rows(NamedTuple):
+    """Rows of one family of features; `feature` indexes `names`."""
+
+    sample: Ints
+    feature: Ints
+    names: Sequence[str]
+    value: NDArray[Any]
+    notes: Sequence[str] | None = None
+
+
+def as_frame(families: Sequence[Rows], samples: Sequence[str]) -> pd.DataFrame:
+    """The rows of a feature table, by sample, in an order that no other sample affects."""
+    names: list[str] = []
+    notes = {"": 0}
+    feature, note = [], []
+    for rows in families:
+        feature.append(rows.feature + len(names))
+        names += rows.names
+        numbers = [notes.setdefault(text, len(notes)) for text in rows.notes or ()]
+        note.append(
+            np.array(numbers, np.int32) if numbers else np.zeros(len(rows.sample), np.int32)
+        )
+    sample = np.concatenate([rows.sample for rows in families])
+    order = np.argsort(sample, kind="stable")
+
+    def column(codes: Ints, texts: Sequence[str]) -> pd.Categorical:
+        return pd.Categorical.from_codes(codes[order], pd.Index(texts, dtype="str"))
+
+    return pd.DataFrame(
+        {
+            "sample": column(sample, samples),
+            "feature": column(np.concatenate(feature), names),
+            "value": np.concatenate([rows.value for rows in families]).astype(np.float32)[order],
+            "note": column(np.concatenate(note), list(notes)),
+        }
+    )
+
+
+def from_matrix(counts: NDArray[Any], names: Sequence[str], keep_zeros: bool = False) -> Rows:
+    sample, feature = np.nonzero(np.ones_like(counts) if keep_zeros else counts)
+    return Rows(sample, feature, names, counts[sample, feature])
+
+
+def event_table(changes: pd.DataFrame, hits: pd.DataFrame) -> pd.DataFrame:
+    """One row for an event: its first coding change, its number of bases and its worst effect."""
+    change = hits["change"].to_numpy()
+    starts = np.flatnonzero(np.diff(changes["event"].to_numpy()[change], prepend=-1))
+    first = change[starts]
+    return pd.DataFrame(
+        {
+            "change": first,
+            "sample": changes["sample"].to_numpy()[first],
+            "bases": np.maximum.reduceat(change, starts) - first + 1,
+            "effect": np.maximum.reduceat(hits["effect"].to_numpy(), starts),
+        }
+    )
+
+
+def burden_rows(changes: pd.DataFrame, events: pd.DataFrame, samples: int) -> list[Rows]:
+    first, sample = events["change"].to_numpy(), events["sample"].to_numpy()
+
+    def count(which: Mask) -> Ints:
+        return np.bincount(sample[which], minlength=samples)
+
+    net = (changes["added"] - changes["removed"]).to_numpy()[first]
+    silent = events["effect"].to_numpy() == Effect.SILENT
+    is_doublet = events["bases"].to_numpy() == 2
+    both = first[is_doublet, None] + np.arange(2)
+    doublets = np.hstack([changes["ref"].to_numpy()[both], changes["alt"].to_numpy()[both]])
+    others: dict[str, NDArray[Any]] = {
+        "burden:indel_share": (count(net != 0) / count(~silent).clip(1)).round(4),
+        "count:insertion": count(net > 0),
+        "count:deletion": count(net < 0),
+        "count:long_deletion": count(net <= -LONG_DELETION),
+        "count:doublet": count(is_doublet),
+    }
+    for name, spellings in _DOUBLETS.items():
+        codes = np.array([[LETTERS.index(base) for base in text] for text in spellings])
+        matches = (doublets[:, None] == codes).all(axis=2).any(axis=1)
+        others[f"count:doublet_{name}"] = count(np.flatnonzero(is_doublet)[matches])
+    burden = np.column_stack([count(~silent), count(silent)])
+    return [
+        from_matrix(burden, ["burden:nonsynonymous", "burden:silent"], keep_zeros=True),
+        from_matrix(np.column_stack(list(others.values())), list(others)),
+    ]
+
+
+def gene_rows(changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts) -> list[Rows]:
+    change, gene, effect = (hits[name].to_numpy() for name in ("change", "gene", "effect"))
+    event, sample = changes["event"].to_numpy()[change], changes["sample"].to_numpy()[change]
+    symbols = np.sort(genes.symbol)  # by name, which is the same order on both builds
+    rank = np.searchsorted(symbols, genes.symbol)[gene]
+
+    def events_by_gene(family: str, which: Mask) -> Rows:
+        once = np.unique(event[which] * len(symbols) + rank[which], return_index=True)[1]
+        pairs = sample[which][once].astype(np.int64) * len(symbols) + rank[which][once]
+        pairs, counts = np.unique(pairs, return_counts=True)
+        feature, used = pd.factorize(pairs % len(symbols))
+        names = [f"{family}:{symbol}" for symbol in symbols[used].tolist()]
+        return Rows(pairs // len(symbols), feature, names, counts)
+
+    return [
+        events_by_gene("gene", effect > Effect.SILENT),
+        events_by_gene("truncating", (effect >= Effect.NONSENSE) & genes.is_cancer_gene[gene]),
+    ]
+
+
+def hotspot_rows(
+    changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts, proteins: "pd.Series[str]"
+) -> Rows:
+    """Every protein-changing change in a cancer gene, named by its place in the CDS."""
+    hits = hits[(hits["effect"] > Effect.SILENT) & genes.is_cancer_gene[hits["gene"]]]
+    own, gene = changes.take(hits["change"]), hits["gene"].to_numpy()
+    single = is_substitution(own)
+    ref, alt = own["ref"].to_numpy(), own["alt"].to_numpy() * single
+    ref, alt = (np.where(genes.forward[gene], base, COMPLEMENT[base]) for base in (ref, alt))
+    notes: dict[tuple[int, str], str] = {}
+    for sample, symbol, offset, intron, net, old, new, pair, protein in zip(
+        own["sample"].tolist(),
+        genes.symbol[gene].tolist(),
+        hits["offset"].tolist(),
+        hits["intron"].tolist(),
+        (own["added"] - own["removed"]).tolist(),
+        ref.tolist(),
+        alt.tolist(),
+        amino_acid_pairs(hits),
+        proteins.take(own["record"]).tolist(),
+        strict=True,
+    ):
+        place = f"{offset + 1}{intron:+}" if intron else offset + 1
+        edit = f"ins{net}" if net > 0 else f"del{-net}" if net else f"{LETTERS[old]}>{LETTERS[new]}"
+        note = "splice site" if intron else _note(offset // 3 + 1, net, pair, protein)
+        notes[sample, f"hotspot:{symbol}:c.{place}{edit}"] = note
+    return named_rows(notes)
+
+
+def _note(codon: int, net: int, amino_acids: str, protein: str) -> str:
+    if net:
+        return f"{'frameshift' if net % 3 else 'in frame'} at codon {codon}"
+    pair = amino_acids or annotated_amino_acids(protein, codon)
+    return f"{pair[0]}{codon}{pair[1]}" if pair else f"codon {codon}"
+
+
+def named_rows(notes: Mapping[tuple[int, str], str]) -> Rows:
+    """Rows of value 1 from the note of each sample and feature."""
+    keys = sorted(notes)
+    names: dict[str, int] = {}
+    feature = np.array([names.setdefault(name, len(names)) for _, name in keys], np.int64)
+    sample = np.array([sample for sample, _ in keys], np.int64)
+    return Rows(sample, feature, list(names), np.ones(len(keys)), [notes[key] for key in keys])

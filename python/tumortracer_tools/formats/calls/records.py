@@ -1,0 +1,124 @@
+"""The plain records that every reader of calls returns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+# Texts are categorical and empty where the file does not say; counts are NaN there.
+TEXTS = (
+    "sample",
+    "contig",
+    "ref",  # "-" where an insertion has no anchor base
+    "alt",  # "-" where a deletion has none
+    "dropped",  # why the caller's own rule rejects the call
+    "effect",  # the file's annotation, as a MAF class or Sequence Ontology terms
+    "protein",  # as in p.G12D
+    "context",  # `ref` between flanks of equal length
+)
+COUNTS = ("tumor_reads", "tumor_depth", "normal_reads", "normal_depth")
+UNNAMED = ""
+
+FAILED = "failed the caller's filters"
+NOT_SOMATIC = "not somatic"
+NOT_IN_TUMOR = "not seen in this tumour"
+COMMON = "common in the population"
+NONCODING = "outside coding sequence"
+
+Part = Literal["SNVs", "indels"]
+
+
+@dataclass(frozen=True)
+class CallFile:
+    """`calls` has TEXTS, COUNTS and `position`: 1-based, of the first base of `ref`.
+
+    An insertion with no anchor has the position of the base after it, and 0 is no position.
+    """
+
+    path: Path
+    caller: str
+    calls: pd.DataFrame
+    samples: Sequence[str]  # with those that have no call; UNNAMED if the file gives no name
+    build_names: Sequence[str] = ()
+    contig_lengths: Mapping[str, int] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)  # each sample's VCF column
+    normal_column: str | None = None
+    skipped: int = 0  # records far from coding sequence, which are counted but not held
+    part: Part | None = None  # for callers that write a tumour in two files
+    problems: tuple[str, ...] = ()
+
+
+def call_table(position: Any, **columns: Any) -> pd.DataFrame:
+    """Put whichever columns a format has into the full layout."""
+    table: dict[str, Any] = {"position": np.asarray(position, np.int64)}
+    size = len(table["position"])
+    for name in TEXTS:
+        table[name] = _categorical(columns.pop(name, ""), size)
+    for name in COUNTS:
+        table[name] = np.broadcast_to(np.asarray(columns.pop(name, np.nan), np.float32), size)
+    if columns:
+        raise TypeError(f"not columns of a call table: {sorted(columns)}")
+    return pd.DataFrame(table)
+
+
+def _categorical(values: Any, size: int) -> pd.Categorical:
+    if isinstance(values, str):
+        return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([values], dtype="str"))
+    column = pd.Categorical(values)
+    return column.rename_categories(column.categories.astype("str"))
+
+
+def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    if len(tables) == 1:
+        return tables[0]
+    columns: dict[str, Any] = {
+        name: union_categoricals([table[name] for table in tables]) for name in TEXTS
+    }
+    for name in ("position", *COUNTS):
+        columns[name] = np.concatenate([table[name].to_numpy() for table in tables])
+    return pd.DataFrame(columns)
+
+
+def per_text(column: "pd.Series[Any]", convert: Callable[[str], Any], dtype: Any) -> Any:
+    """Convert each distinct text of a categorical column once; returns an array by row."""
+    converted = np.array([convert(text) for text in column.cat.categories.tolist()], dtype)
+    return converted[column.cat.codes.to_numpy()]
+
+
+def reworded(column: "pd.Series[Any]", convert: Callable[[str], str]) -> "pd.Series[Any]":
+    """A categorical column with each text converted; texts may become equal."""
+    texts = column.cat.categories.tolist()
+    converted = [convert(text) for text in texts]
+    if converted == texts:
+        return column
+    codes, categories = pd.Index(converted, dtype="str").factorize()
+    values = pd.Categorical.from_codes(codes[column.cat.codes.to_numpy()], categories)
+    return pd.Series(values, column.index)
+
+
+def either(
+    first: Any, when_true: "pd.Series[Any]", otherwise: "pd.Series[Any]"
+) -> "pd.Series[Any]":
+    """`np.where` for two categorical columns."""
+    both = union_categoricals([when_true, otherwise])
+    codes = np.where(first, both.codes[: len(when_true)], both.codes[len(when_true) :])
+    return pd.Series(pd.Categorical.from_codes(codes, both.categories), when_true.index)
+
+
+def texts_in(column: "pd.Series[Any]") -> list[str]:
+    """The distinct texts of a categorical column, in order of first appearance."""
+    return [str(text) for text in column.cat.categories[pd.unique(column.cat.codes.to_numpy())]]
+
+
+def part_by_content(calls: pd.DataFrame) -> Part | None:
+    """Whether a file holds only SNVs or only indels; an empty one may stand for either."""
+    ref, alt = (
+        per_text(calls[name], lambda allele: len(allele.strip("-")), int) for name in ("ref", "alt")
+    )
+    if len(calls) and (ref == alt).all():
+        return "SNVs"
+    return "indels" if (ref != alt).all() else None

@@ -1,0 +1,145 @@
+"""What each change does to each gene that it touches.
+
+A table of changes has one row for a substituted base or an indel:
+
+    start           locus of the first base removed, or of the base after an insertion
+    removed, added  numbers of bases; both are 1 for a substitution
+    alt             the new base of a substitution
+    WINDOW          the reference bases from two before `start` to two after it
+    event           shared by a run of adjacent substitutions, which stand in neighbouring rows
+    annotated       the Effect that the user's file gives
+"""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tumortracer_tools.genome.builds import CHROMOSOMES
+from tumortracer_tools.genome.codons import Effect, Evidence, read_codon
+from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS, UNKNOWN, Bases, Reference
+from tumortracer_tools.genome.transcripts import Ints, Mask, Transcripts
+
+WINDOW = ["left2", "left", "ref", "right", "right2"]
+
+
+def is_substitution(changes: pd.DataFrame) -> Mask:
+    return np.asarray(changes["removed"].to_numpy() == changes["added"].to_numpy())
+
+
+def consequences(
+    changes: pd.DataFrame, genes: Transcripts, reference: Reference | None
+) -> pd.DataFrame:
+    """One row for a change and a gene whose CDS or splice sites it touches, in order of change.
+
+    `offset` is the 0-based place in the CDS and `intron` the signed distance from there to a
+    splice-site base, both along the gene's own strand.
+    """
+    start, removed = changes["start"].to_numpy(), changes["removed"].to_numpy()
+    change, piece = genes.overlaps(start, start + removed)
+    change, piece = _first_piece_of_each_gene(change, piece, genes)
+    start, removed = start[change], removed[change]
+    net = changes["added"].to_numpy()[change] - removed
+    offset, intron = _place(start, removed, piece, genes)
+    intron = np.where(net == 0, intron, np.sign(intron))
+
+    effect = np.select(
+        [intron != 0, net % 3 != 0], [Effect.SPLICE, Effect.FRAMESHIFT], Effect.ALTERED
+    )
+    evidence = np.full(len(change), Evidence.SEQUENCE, np.int8)
+    amino_acids = np.full(len(change), "", "U2")
+    gene = genes.gene[piece]
+    coding = (net == 0) & (intron == 0)
+    before, after = _codons(changes, change[coding], gene[coding], offset[coding], genes, reference)
+    is_stop = offset[coding] >= genes.length[gene[coding]] - 3
+    annotated = changes["annotated"].to_numpy()[change[coding]]
+    effect[coding], evidence[coding], amino_acids[coding] = _read(before, after, is_stop, annotated)
+    loses_start = coding & (offset < 3)
+    effect[loses_start], evidence[loses_start] = Effect.ALTERED, Evidence.SEQUENCE
+    return pd.DataFrame(
+        {
+            "change": change,
+            "gene": gene.astype(np.int32),
+            "offset": offset.astype(np.int32),
+            "intron": intron.astype(np.int8),
+            "effect": effect.astype(np.int8),
+            "evidence": evidence,
+            "amino_acids": amino_acids.view(np.int64),
+        }
+    )
+
+
+def amino_acid_pairs(hits: pd.DataFrame) -> list[str]:
+    """Each hit's amino acids before and after, which the table packs into a number."""
+    pairs: list[str] = np.ascontiguousarray(hits["amino_acids"]).view("U2").tolist()
+    return pairs
+
+
+def _first_piece_of_each_gene(change: Ints, piece: Ints, genes: Transcripts) -> tuple[Ints, Ints]:
+    gene = genes.gene[piece]
+    pair = change * len(genes.symbol) + gene
+    order = np.lexsort((np.where(genes.forward[gene], piece, -piece), pair))
+    first = order[np.diff(pair[order], prepend=-1) > 0]
+    return change[first], piece[first]
+
+
+def _place(start: Ints, removed: Ints, piece: Ints, genes: Transcripts) -> tuple[Ints, Ints]:
+    """The first base affected along the gene; for an insertion, the base before it."""
+    forward = genes.forward[genes.gene[piece]]
+    left, right, end = genes.start[piece], genes.end[piece], start + removed
+    in_left_site = (start < left) & (genes.territory[0][piece] < left)
+    in_right_site = (end > right) & (genes.territory[1][piece] > right)
+    in_left_site &= forward | ~in_right_site
+    is_insertion = removed == 0
+    first = np.where(forward, start - is_insertion, end - 1 + is_insertion)
+    sites = [in_left_site, in_right_site]
+    anchor = np.select(sites, [left, right - 1], first.clip(left, right - 1))
+    beyond = np.select(sites, [start - left, end - right], 0)
+    return genes.cds_offset(piece, anchor), np.where(forward, beyond, -beyond)
+
+
+def _codons(
+    changes: pd.DataFrame,
+    change: Ints,
+    gene: Ints,
+    offset: Ints,
+    genes: Transcripts,
+    reference: Reference | None,
+) -> tuple[Bases, Bases]:
+    """Each hit's codon on the coding strand, before and after the whole of its event."""
+    start, event, alt = (changes[name].to_numpy() for name in ("start", "event", "alt"))
+    window = changes[WINDOW].to_numpy()
+    loci = genes.cds_locus(gene[:, None], (offset - offset % 3)[:, None] + np.arange(3))
+    step = loci - start[change, None]
+    across_intron = np.abs(step) > 2
+    step[across_intron] = 0
+    before = window[change[:, None], step + 2]
+    before[across_intron] = (
+        reference.bases(loci[across_intron], CHROMOSOMES) if reference else UNKNOWN
+    )
+    neighbour = (change[:, None] + step).clip(0, len(changes) - 1)
+    changed = (event[neighbour] == event[change, None]) & (start[neighbour] == loci)
+    before = np.where(changed, window[neighbour, 2], before)
+    after = np.where(changed, alt[neighbour], before)
+    forward = genes.forward[gene, None]
+    return np.where(forward, before, COMPLEMENT[before]), np.where(
+        forward, after, COMPLEMENT[after]
+    )
+
+
+def _read(
+    before: Bases, after: Bases, is_stop: Mask, annotated: Ints
+) -> tuple[Ints, Ints, NDArray[np.str_]]:
+    """Read each distinct case once; millions of calls hold only a few thousand."""
+    shape = (*[len(LETTERS)] * 6, 2, len(Effect))
+    case, distinct = pd.factorize(
+        np.ravel_multi_index((*before.T, *after.T, is_stop, annotated), shape)
+    )
+    readings = []
+    for *bases, stop, effect in np.column_stack(np.unravel_index(distinct, shape)).tolist():
+        letters = "".join(LETTERS[base] for base in bases)
+        readings.append(read_codon(letters[:3], letters[3:], bool(stop), Effect(effect)))
+    return (
+        np.array([reading.effect for reading in readings], np.int64)[case],
+        np.array([reading.evidence for reading in readings], np.int64)[case],
+        np.array([reading.amino_acids for reading in readings], "U2")[case],
+    )

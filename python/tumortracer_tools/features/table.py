@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 COLUMNS = ["sample", "feature", "value", "note"]
 TEXT_COLUMNS = ["sample", "feature", "note"]
 Matrix = NDArray[np.float32]
+BLOCK_ROWS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -52,20 +53,50 @@ class FeatureTable:
         types = {"value": "float32"} | dict.fromkeys(TEXT_COLUMNS, "category")
         return cls(kind, samples, rows[COLUMNS].astype(types).reset_index(drop=True))
 
+    @classmethod
+    def of_matrix(
+        cls,
+        kind: Kind,
+        samples: Mapping[str, SampleInfo],
+        features: Sequence[str],
+        values: Matrix,
+        notes: tuple[NDArray[np.int8], Sequence[str]] | None = None,
+    ) -> "FeatureTable":
+        """From samples by features, with no row for NaN. `notes` is codes and their texts."""
+        known = ~np.isnan(values)
+        counts = known.sum(axis=1)
+        codes, texts = (
+            (notes[0][known], notes[1]) if notes else (np.zeros(counts.sum(), "i1"), [""])
+        )
+        columns = {
+            "sample": _categorical(np.repeat(_codes(len(samples)), counts), list(samples)),
+            "feature": _categorical(
+                np.broadcast_to(_codes(len(features)), known.shape)[known], features
+            ),
+            "value": values[known].astype(np.float32, copy=False),
+            "note": _categorical(codes, texts),
+        }
+        return cls(kind, samples, pd.DataFrame(columns, copy=False))
+
     @cached_property
     def features(self) -> list[str]:
         """The features that at least one sample has, in sorted order."""
-        column = self.rows["feature"].cat
-        used = np.zeros(len(column.categories), dtype=bool)
-        used[column.codes.to_numpy()] = True
-        return sorted(column.categories[used])
+        names, codes = self.rows["feature"].cat.categories, self.codes("feature")
+        used = np.zeros(len(names), dtype=bool)
+        for block in blocks(len(codes)):
+            used[codes[block]] = True
+        return sorted(names[used])
+
+    def codes(self, column: str) -> NDArray[np.signedinteger]:
+        return cast("pd.Categorical", self.rows[column].array).codes
+
+    def _places(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
+        categories = self.rows[column].cat.categories
+        return pd.Index(wanted, dtype="str").get_indexer(categories).astype(np.int32)
 
     def positions(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
         """For each row, where its sample or feature stands in `wanted`, or -1."""
-        values = self.rows[column].cat
-        places = pd.Index(wanted, dtype="str").get_indexer(values.categories).astype(np.int32)
-        found: NDArray[np.int32] = places[values.codes.to_numpy()]
-        return found
+        return self._places(column, wanted)[self.codes(column)]
 
     def matrix(
         self,
@@ -75,27 +106,72 @@ class FeatureTable:
         notes: Mapping[str, float] | None = None,
     ) -> Matrix:
         """Samples by features, with `fill` for missing rows. `notes` scores notes, not values."""
-        row, column = self.positions("sample", samples), self.positions("feature", features)
-        if notes is None:
-            values = self.rows["value"].to_numpy()
-        else:
-            note = self.rows["note"].cat
-            scores = np.array([notes.get(text, fill) for text in note.categories], np.float32)
-            values = scores[note.codes.to_numpy()]
-        wanted = (row >= 0) & (column >= 0)
+        row_of, column_of = self._places("sample", samples), self._places("feature", features)
+        sample, feature, note = (self.codes(name) for name in TEXT_COLUMNS)
+        texts = self.rows["note"].cat.categories
+        scores = np.array([(notes or {}).get(text, fill) for text in texts], np.float32)
+        numbers = self.rows["value"].to_numpy()
         matrix = np.full((len(samples), len(features)), fill, dtype=np.float32)
-        matrix[row[wanted], column[wanted]] = values[wanted]
+        for block in blocks(len(self.rows)):
+            row, column = row_of[sample[block]], column_of[feature[block]]
+            values = numbers[block] if notes is None else scores[note[block]]
+            wanted = (row >= 0) & (column >= 0)
+            matrix[row[wanted], column[wanted]] = values[wanted]
         return matrix
 
     def select(self, samples: Iterable[str]) -> "FeatureTable":
         kept = {name: self.samples[name] for name in samples if name in self.samples}
-        return FeatureTable(self.kind, kept, self.rows[self.positions("sample", list(kept)) >= 0])
+        if len(kept) == len(self.samples):
+            return FeatureTable(self.kind, kept, self.rows)
+        is_kept = (self._places("sample", list(kept)) >= 0)[self.codes("sample")]
+        return FeatureTable(self.kind, kept, rows_where(self.rows, is_kept))
 
     def renamed(self, names: Mapping[str, str]) -> "FeatureTable":
         samples = {names.get(name, name): info for name, info in self.samples.items()}
-        column = self.rows["sample"].cat.remove_unused_categories()
-        column = column.cat.rename_categories(lambda name: names.get(name, name))
+        column = _categorical(self.positions("sample", list(self.samples)), list(samples))
         return FeatureTable(self.kind, samples, self.rows.assign(sample=column))
+
+    def summary(self) -> str:
+        """For the terminal: one sample's accounting or a count of samples, then any problems."""
+        if len(self.samples) == 1:
+            [(name, info)] = self.samples.items()
+            lines = [f"{name}: " + "; ".join(f"{k}: {v}" for k, v in info.accounting.items())]
+        else:
+            lines = [f"{len(self.samples)} samples; the table's input: rows account for each."]
+        marked = [(name, info.problems[0]) for name, info in self.samples.items() if info.problems]
+        lines += [f"Warning: {name} will get no call: {problem}" for name, problem in marked[:5]]
+        if len(marked) > 5:
+            lines.append(f"Warning: {len(marked) - 5} more samples have an info:problem row.")
+        return "\n".join(lines)
+
+
+def blocks(rows: int) -> list[slice]:
+    """Indexing widens codes to 8 bytes each, so large tables are worked through in parts."""
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
+
+
+def rows_where(rows: pd.DataFrame, kept: NDArray[np.bool_]) -> pd.DataFrame:
+    """As `rows[kept]`, without the index that would double its size."""
+    return pd.DataFrame({name: rows[name].array[kept] for name in COLUMNS}, copy=False)
+
+
+def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    parts = [part for part in parts if len(part)] or parts[:1]
+    columns = {
+        name: union_categoricals([part[name] for part in parts])
+        if name in TEXT_COLUMNS
+        else np.concatenate([part[name].to_numpy() for part in parts])
+        for name in COLUMNS
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def _codes(count: int) -> NDArray[np.signedinteger]:
+    return np.arange(count, dtype=np.int16 if count < 2**15 else np.int32)
+
+
+def _categorical(codes: NDArray[np.signedinteger], names: Sequence[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"), validate=False)
 
 
 def combine(tables: Sequence[FeatureTable]) -> FeatureTable:
@@ -110,9 +186,4 @@ def combine(tables: Sequence[FeatureTable]) -> FeatureTable:
                 "the samples apart with --sample"
             )
         samples.update(table.samples)
-    parts = [table.rows for table in tables if len(table.rows)] or [tables[0].rows]
-    rows = pd.DataFrame(
-        {name: union_categoricals([part[name] for part in parts]) for name in TEXT_COLUMNS}
-    )
-    rows["value"] = np.concatenate([part["value"].to_numpy() for part in parts])
-    return FeatureTable(tables[0].kind, samples, rows[COLUMNS])
+    return FeatureTable(tables[0].kind, samples, stack([table.rows for table in tables]))

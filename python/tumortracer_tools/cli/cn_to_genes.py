@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tumortracer_tools.cli import options
+
+
+@click.command("cn-to-genes")
+@click.argument("paths", metavar="[FILE]...", nargs=-1, type=options.INPUT_FILE)
+@options.build
+@options.assay
+@options.sample
+@click.option(
+    "--samples", type=options.INPUT_FILE, help="Sheet that gives each sample's assay or panel."
+)
+@options.files
+@options.keep_going
+@click.option("--all-genes", is_flag=True, help="List every gene, not only the cancer genes.")
+@options.output
+def command(paths: tuple[Path, ...], output: Path, **settings: Any) -> None:
+    """Turn copy-number segments into values for genes, arms and bins.
+
+    Reads .seg, CNVkit, ASCAT, FACETS, Sequenza, PURPLE, GATK, Control-FREEC, VarScan copyCaller
+    and tables of total copy number, all of which need --build. Also reads gene-by-sample tables
+    of discrete calls.
+    """
+    from tumortracer_tools.features.copy_number import cn_to_genes
+    from tumortracer_tools.features.table_file import write_table
+
+    table = cn_to_genes(paths, **settings)
+    write_table(table, output)
+    click.echo(table.summary(), err=True)

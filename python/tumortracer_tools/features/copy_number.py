@@ -1,0 +1,98 @@
+"""`cn-to-genes`: copy-number files to a feature table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.assay import EXOME, Assay
+from tumortracer_tools.features.assay_file import load_assay
+from tumortracer_tools.features.batch import (
+    SampleFiles,
+    check_inputs,
+    run_batch,
+    sample_assays,
+    with_name,
+)
+from tumortracer_tools.features.discrete_calls import discrete_features
+from tumortracer_tools.features.segment_features import segment_features
+from tumortracer_tools.features.table import FeatureTable, combine
+from tumortracer_tools.formats.delimited import open_table
+from tumortracer_tools.formats.gene_matrix import GENE_COLUMNS, read_gene_matrix, sample_columns
+from tumortracer_tools.formats.segments import read_segments
+from tumortracer_tools.formats.segments.records import START
+from tumortracer_tools.genome.builds import Build
+
+_EMPTY = "is empty; ASCAT writes such a file when its fit fails, and so may other callers"
+
+
+def cn_to_genes(
+    paths: Sequence[Path] = (),
+    *,
+    build: Build | None = None,
+    assay: str | None = None,
+    sample: str | None = None,
+    samples: Path | None = None,
+    files: Path | None = None,
+    keep_going: bool = False,
+    all_genes: bool = False,
+) -> FeatureTable:
+    """Features from segments or from discrete gene calls. Only segments need a `build`."""
+    check_inputs(paths, files, sample, keep_going)
+    stated = load_assay(assay, build) if assay else None
+    listed = sample_assays(samples, build) if samples else {}
+
+    def one_sample(entry: SampleFiles) -> FeatureTable:
+        own = load_assay(entry.assay, build) if entry.assay else listed.get(entry.sample)
+        return _convert(entry.paths[0], build, own or stated, {}, all_genes)
+
+    if files:
+        table = run_batch("segments", files, one_sample, keep_going)
+    else:
+        own = listed.get(sample) if sample else None
+        tables = [_convert(path, build, own or stated, listed, all_genes) for path in paths]
+        table = with_name(combine(tables), sample)
+    if samples and not listed.keys() & table.samples.keys():
+        raise InputError(
+            f"lists none of the input's samples, such as {next(iter(table.samples))!r}", samples
+        )
+    return table if stated or files else _with_unlisted_marked(table, listed)
+
+
+def _convert(
+    path: Path,
+    build: Build | None,
+    stated: Assay | None,
+    listed: Mapping[str, Assay | None],
+    all_genes: bool,
+) -> FeatureTable:
+    def assay_of(name: str, default: Assay = EXOME) -> Assay:
+        return listed.get(name) or stated or default
+
+    table = open_table(path, if_empty=_EMPTY)
+    if segments := read_segments(table):
+        if build and segments.build and build != segments.build:
+            raise InputError(f"its header is that of {segments.build}, not {build}", path)
+        if (build := build or segments.build) is None:
+            raise InputError("segments do not say their genome build; give --build", path)
+        return segment_features(segments, path, build, assay_of, all_genes)
+    if table.find(*START) is None and (table.find(*GENE_COLUMNS) is not None or not table.keys[0]):
+        matrix = read_gene_matrix(table, sample_columns(table))
+        return discrete_features(matrix, path, assay_of, all_genes)
+    raise InputError(
+        "is in no known copy-number format; a plain table needs the columns chrom, start, end, "
+        f"and seg.mean or total_cn ({table.listing()})",
+        path,
+    )
+
+
+def _with_unlisted_marked(table: FeatureTable, listed: Mapping[str, Assay | None]) -> FeatureTable:
+    """Among panels, a sample of unknown assay would have its unsequenced genes read as neutral."""
+    if not any(assay and assay.kind == "panel" for assay in listed.values()):
+        return table
+    problem = "the --samples sheet gives no assay for this sample; add it, or give --assay"
+    samples = {
+        name: info if listed.get(name) else replace(info, problems=(*info.problems, problem))
+        for name, info in table.samples.items()
+    }
+    return replace(table, samples=samples)

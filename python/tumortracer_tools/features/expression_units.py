@@ -1,0 +1,117 @@
+"""Telling one sample's unit from its own values, and converting it to TPM."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tumortracer_tools.features.profile import Floats
+from tumortracer_tools.formats.expression.records import Unit
+from tumortracer_tools.genome.transcripts import Ints
+
+MILLION = 1_000_000
+MIN_WHOLE_GENES = 10_000
+# Among this many genes, one is all but sure to pass MAX_LOG2 if the values are linear.
+MIN_GENES_TO_TELL = 30
+MAX_LOG2 = 25
+# Of log value on log length, for expressed genes: TPM lies near -0.5, and counts near 0.2.
+MIN_COUNTS_SLOPE = -0.2
+
+
+class UnusableError(Exception):
+    """This sample's values cannot be made into TPM."""
+
+
+@dataclass(frozen=True)
+class Converted:
+    tpm: Floats  # by gene; NaN where not measured
+    unit: str
+    is_whole: bool
+
+
+def to_tpm(values: Floats, gene: Ints, lengths: Floats, unit: Unit) -> Converted:
+    """`values` has one entry a row of the file, and `gene` gives each row's place in `lengths`."""
+    measured = ~np.isnan(values)
+    values, gene = values[measured], gene[measured]
+    if not values.any():
+        raise UnusableError("no protein-coding gene has a value other than zero")
+    is_logged = _is_logged(values, unit)
+    linear = _unlogged(values) if is_logged else values.clip(min=0)
+    present = np.bincount(gene, minlength=len(lengths)) > 0
+    level = np.bincount(gene, linear, len(lengths))[present]
+    is_whole = len(level) >= MIN_WHOLE_GENES
+
+    if is_logged and is_whole and unit == "auto" and np.expm1(values).sum() < 1.02 * MILLION:
+        raise UnusableError(
+            "the values are too small for log2(TPM+1), and look like natural or base-10 logs; "
+            "give TPM, or --unit log2 if they are log2"
+        )
+    # With no silent gene, these are intensities, which do not grow with a gene's length.
+    if is_logged and values.min() > 1:
+        name, is_counts = "log2 array intensity", False
+    else:
+        is_counts = unit == "counts" or (
+            unit in ("auto", "log2") and _are_counts(level, lengths[present], is_logged, is_whole)
+        )
+        name = "counts" if is_counts else "FPKM" if unit == "fpkm" else "TPM"
+        name = f"log2 {name}" if is_logged else name
+    if not is_whole and (is_counts or unit == "fpkm"):
+        raise UnusableError(
+            f"the values are {name} for only {len(level):,} genes, and making TPM of them needs "
+            "the whole transcriptome; give every gene, or TPM"
+            + (" (--unit tpm if that is what they are)" if unit == "auto" else "")
+        )
+    if is_counts:
+        level = level / lengths[present]
+    tpm = np.full(len(lengths), np.nan)
+    tpm[present] = level * (MILLION / level.sum()) if is_whole else level
+    return Converted(tpm, name, is_whole)
+
+
+def _is_logged(values: Floats, unit: Unit) -> bool:
+    top = values.max()
+    if values.min() < 0:
+        if np.quantile(values, 0.75) < 2 and np.mean(values < 0) > 0.02:
+            raise UnusableError(
+                "the values are centred, as z-scores and log ratios are, and no longer say how "
+                "much of each gene there is; give TPM or counts"
+            )
+        if (top > MAX_LOG2 or unit not in ("auto", "log2")) and np.mean(values < 0) > 0.1:
+            raise UnusableError("many values are negative, which TPM and counts never are")
+    if unit == "log2":
+        if top > 2 * MAX_LOG2:
+            raise UnusableError(f"the values reach {top:g}, so they are not log2")
+        return True
+    if top > MAX_LOG2:
+        return False
+    if unit != "auto":
+        if len(values) >= MIN_WHOLE_GENES and values.sum() < 0.2 * MILLION and unit != "counts":
+            raise UnusableError(f"the values reach only {top:g}, so they are logs and not {unit}")
+        return False
+    if len(values) < MIN_GENES_TO_TELL:
+        raise UnusableError(f"{len(values)} genes are too few to tell TPM from log2; give --unit")
+    if (values == values.round()).all():
+        raise UnusableError(f"the values are whole numbers up to {top:g}: too few reads, or no TPM")
+    return True
+
+
+def _unlogged(values: Floats) -> Floats:
+    """Values well below zero show that less than 1 was added before the log, as Xena adds 0.001."""
+    added = 1.0 if values.min() > -1 else 2 ** values.min()
+    linear: Floats = (np.exp2(values) - added).clip(min=0)
+    return linear
+
+
+def _are_counts(level: Floats, lengths: Floats, was_logged: bool, is_whole: bool) -> bool:
+    total, expressed = level.sum(), level > 0
+    are_whole_numbers = not was_logged and bool(np.mean(level[expressed] % 1 == 0) > 0.9)
+    if not is_whole:
+        return are_whole_numbers or (
+            not was_logged and (total > 1.1 * MILLION or np.median(level) > 250)
+        )
+    if total <= 1.1 * MILLION and not are_whole_numbers:
+        return False
+    if total > 1.1 * MILLION and are_whole_numbers:
+        return True
+    clear = level >= np.quantile(level[expressed], 0.25)
+    slope = np.polyfit(np.log(lengths[clear]), np.log(level[clear]), 1)[0]
+    return bool(slope > MIN_COUNTS_SLOPE)

@@ -1,0 +1,18 @@
+"""Expression from any quantifier, told apart by its columns.
+
+A reader is a module with `recognises(table)` and `read(table)`.
+"""
+
+from pathlib import Path
+
+from tumortracer_tools.formats.delimited import open_table
+from tumortracer_tools.formats.expression import gdc_star, headerless, matrix, rsem, salmon
+from tumortracer_tools.formats.expression.records import Expression
+
+READERS = (salmon, rsem, gdc_star, headerless, matrix)
+
+
+def read_expression(path: Path) -> Expression:
+    table = open_table(path)
+    expression: Expression = next(r for r in READERS if r.recognises(table)).read(table)
+    return expression

@@ -1,0 +1,137 @@
+"""Tables with one row a gene and one column a sample, keyed by any kind of gene name."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.delimited import MISSING, Table, is_number, key
+from tumortracer_tools.genome.genes import current_symbols
+
+MAX_ROWS = 1_000_000
+MAX_VALUES = 1_000_000_000
+
+GENE_COLUMNS = (
+    *("gene_id", "ensembl_gene_id", "ensembl_id", "ensembl", "hugo_symbol", "hgnc_symbol"),
+    *("gene_symbol", "symbol", "gene_name", "gene", "genes", "name", "target_id", "description"),
+    *("entrez_gene_id", "entrez_id", "entrez", "locus_id"),
+)
+_ANNOTATIONS = ("chr", "chrom", "chromosome", "start", "end", "strand", "length", "cytoband")
+_ANNOTATIONS += ("gene_length", "effective_length", "gene_type", "gene_biotype", "transcript_id(s)")
+_NOT_SAMPLES = {key(name) for name in (*GENE_COLUMNS, *_ANNOTATIONS)}
+
+
+@dataclass(frozen=True)
+class GeneMatrix:
+    samples: list[str]
+    symbols: "pd.Index[str]"  # one a row: current, and missing where the gene is unknown
+    values: NDArray[np.float32]  # rows by samples; NaN is "not measured"
+
+
+def gene_columns(table: Table) -> list[int]:
+    """The columns that name a row's gene, the most reliable first."""
+    named = [place for name in GENE_COLUMNS if (place := table.find(name)) is not None]
+    # An unnamed first column of numbers counts the rows, and is no list of Entrez ids.
+    is_counter = bool(named) and all(is_number(row[0]) for row in table.first_rows)
+    return named if 0 in named or is_counter else [*named, 0]
+
+
+def sample_columns(table: Table) -> dict[str, int]:
+    """Every column that is neither a gene's name nor a note on it."""
+
+    def is_text(place: int) -> bool:
+        cells = [row[place] for row in table.first_rows[:20] if place < len(row)]
+        return not any(map(is_number, cells)) and not set(cells) <= set(MISSING)
+
+    places = [
+        place
+        for place, name in enumerate(table.keys)
+        if place > 0 and name not in _NOT_SAMPLES and not is_text(place)
+    ]
+    names = [" ".join(table.header[place].split()) for place in places]
+    if not names:
+        raise InputError(f"has no column of numbers ({table.listing()})", table.path)
+    if "" in names:
+        raise InputError(f"column {places[names.index('')] + 1} has no sample name", table.path)
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"has {times} columns for sample {name!r}", table.path)
+    return dict(zip(names, places, strict=True))
+
+
+def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
+    columns = gene_columns(table)
+    names, parts, rows = [], [], 0
+    for block in table.blocks(columns, list(samples.values())):
+        rows += len(block.lines)
+        if rows > MAX_ROWS or rows * len(samples) > MAX_VALUES:
+            raise InputError(
+                f"is over the limit of {MAX_ROWS:,} rows or {MAX_VALUES:,} values", table.path
+            )
+        if (huge := (block.numbers > 1e30) | (block.numbers < -1e30)).any():
+            line = block.lines[huge.any(axis=1)][0]
+            raise InputError(f"line {line} has an infinite value", table.path)
+        # STAR and HTSeq list the reads of no gene among the genes.
+        is_gene = ~pd.Index(block.text[0], dtype="str").str.startswith(("N_", "__"))
+        names.append(np.column_stack(block.text)[is_gene])
+        parts.append(block.numbers[is_gene].astype(np.float32))
+    if not sum(map(len, parts)):
+        raise InputError("has a header but no genes", table.path)
+    ids = [pd.Index(column, dtype="str").str.strip() for column in np.concatenate(names).T]
+    return GeneMatrix(list(samples), _human_symbols(ids, table), np.concatenate(parts))
+
+
+def _human_symbols(ids: Sequence["pd.Index[str]"], table: Table) -> "pd.Index[str]":
+    def mostly(pattern: str) -> str | None:
+        """An example, if most names in some column match."""
+        for column in ids:
+            found = column[:: len(column) // 1000 + 1].str.match(pattern)
+            if found.mean() > 0.5:
+                return str(column[:: len(column) // 1000 + 1][found][0])
+        return None
+
+    is_ensembl = mostly(r"ENS[GT]\d")
+    if example := mostly(r"ENS[A-Z]{3}[GT]\d") or (
+        not is_ensembl and mostly(r"[A-Z][a-z][a-z0-9-]*\d[a-z0-9]*$|[A-Z][a-z]{1,5}$")
+    ):
+        species = "another species" if re.match("ENS(?!MUS)", example) else "mouse"
+        raise InputError(f"has genes of {species}, such as {example}; only human works", table.path)
+
+    symbols = np.full(len(ids[0]), None, dtype=object)
+    for column in ids:
+        unknown = np.flatnonzero(pd.isna(symbols))
+        symbols[unknown] = _symbols(column[unknown])
+    for column in ids:  # the copy on chrY would otherwise match by its symbol
+        symbols[column.str.contains("_PAR_Y", regex=False)] = None
+
+    if pd.notna(symbols).mean() < 0.1:
+        if example := mostly(r"ENST\d|[NX][MR]_\d|uc\d{3}"):
+            raise InputError(
+                f"lists transcripts, such as {example[:40]}, without their genes; give the "
+                "gene-level file: salmon's quant.genes.sf, RSEM's .genes.results, or tximport's "
+                "table (salmon.merged.gene_tpm.tsv from nf-core/rnaseq)",
+                table.path,
+            )
+        if current_symbols(pd.Index(table.header)).notna().mean() > 0.5:
+            raise InputError("has one column a gene; transpose it to one row a gene", table.path)
+        raise InputError(
+            f"has no column of human genes: {ids[0][0][:40]!r} and most other names are not "
+            "symbols, Ensembl ids or Entrez ids",
+            table.path,
+        )
+    return pd.Index(symbols, dtype="str")
+
+
+def _symbols(names: "pd.Index[str]") -> NDArray[np.object_]:
+    """Also reads joined names: `TP53|7157`, `TP53 (7157)`, `ENST...|ENSG...`, `ENSG..._TP53`."""
+    symbols = current_symbols(names).to_numpy(dtype=object, copy=True)
+    for pattern in (r"(ENSG\d{11})", r"[|(](\d+)\)?$", r"^([^|( ]+) ?[|(]"):
+        unknown = np.flatnonzero(pd.isna(symbols))
+        parts = pd.Series(names[unknown]).str.extract(pattern, expand=False).fillna("")
+        symbols[unknown] = current_symbols(pd.Index(parts)).to_numpy(dtype=object)
+    return symbols

@@ -1,0 +1,32 @@
+"""Chromosome arms without their centromeres, and bins that match between the builds."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from tumortracer_tools.genome.builds import Build
+from tumortracer_tools.genome.genes import DATA
+
+ARM_TABLE = DATA / "arms.tsv"
+BIN_LENGTH = 10_000_000
+
+
+def arms(build: Build) -> pd.DataFrame:
+    """`name` (8q), `chrom`, `start` and `end`, 0-based and half-open, in genome order."""
+    table = pd.read_csv(ARM_TABLE, sep="\t", dtype={"chrom": "str"})
+    return table[table["build"] == build].drop(columns="build").reset_index(drop=True)
+
+
+def bins(build: Build) -> pd.DataFrame:
+    """Each arm in equal parts, named from its lowest coordinate: `8q:01`, `8q:02` and so on."""
+    fixed = arms("GRCh37")
+    counts = ((fixed["end"] - fixed["start"]) / BIN_LENGTH).round().clip(lower=1).astype(int)
+    rows = [
+        (f"{arm['name']}:{number:02d}", arm["chrom"], start, end)
+        for arm, count in zip(arms(build).to_dict("records"), counts, strict=True)
+        for number, (start, end) in enumerate(
+            pairwise(np.linspace(arm["start"], arm["end"], count + 1).astype(np.int64)), start=1
+        )
+    ]
+    return pd.DataFrame(rows, columns=["name", "chrom", "start", "end"])

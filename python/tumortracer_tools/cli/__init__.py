@@ -17,6 +17,7 @@ COMMANDS = (
     "merge",
     "train",
     "evaluate",
+    "toome-study",
 )
 
 

@@ -81,9 +81,9 @@ def join_answers(
         names = {*answer, *ranked} - {""}
         truth = _spelled_as(_blanked(own[column]), [_OTHER, *sorted(names)])
         labelled = truth != ""
-        if found and not labelled.any():
+        if found and not truth.isin(names).any():  # as with a model that names only sites
             continue
-        _check_labels(truth[labelled], names, column, must_match=not found)
+        _check_labels(truth[labelled], names, column)
         nameable = nameable & (truth != _OTHER)
         if ranked:
             nameable &= truth.isin(names) | ~labelled
@@ -113,12 +113,21 @@ def join_answers(
     return found
 
 
-def _check_labels(truth: "pd.Series[str]", names: set[str], column: str, must_match: bool) -> None:
+def compare_names(truth: Sequence[str], answers: Sequence[str]) -> Answers:
+    """Bare answers, all of them calls, with no scores."""
+    rows = pd.DataFrame({"truth": truth, "answer": answers})
+    rows = rows.assign(right=rows["truth"] == rows["answer"], nameable=True, called=True)
+    rows = rows.assign(probability=np.nan, confidence=np.nan)
+    nothing = rows[[]]
+    return Answers("cancer_type", rows, nothing, nothing, pd.Series([], dtype=bool), 0)
+
+
+def _check_labels(truth: "pd.Series[str]", names: set[str], column: str) -> None:
     if truth.empty:
         raise InputError(f"column {column!r} has no label for any predicted sample")
     if len(set(truth) | names) > MAX_CLASSES:
         raise InputError(f"labels and answers have over {MAX_CLASSES} classes, the limit")
-    if must_match and names and not truth.isin([*names, _OTHER]).any():
+    if names and not truth.isin([*names, _OTHER]).any():
         raise InputError(
             f"no label in column {column!r}, such as {truth.iloc[0]!r}, is a name that the model "
             f"gives ({', '.join(sorted(names))}); use those names, or `other` for any other"

@@ -1,6 +1,7 @@
 """Every table and figure of an evaluation, in one folder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,7 @@ from tumortracer_tools.evaluation import figures, metrics
 from tumortracer_tools.evaluation.answers import Answers, read_answers
 from tumortracer_tools.output import whole_folder, write_tsv
 
-_DIGITS = "%.4g"
+DIGITS = "%.4g"
 _VIEWS = (
     "confusion",
     "per_class",
@@ -45,12 +46,12 @@ def write_evaluation(levels: Sequence[Answers], outdir: Path) -> None:
     main = levels[0]
     called = main.rows["called"]
     own_calls = (float(called.mean()), float(main.rows["right"][called].mean()))
-    with whole_folder(outdir) as folder:
-        write_tsv(summary(levels), folder / "summary.tsv", _DIGITS)
+    with results_folder(outdir, _VIEWS) as folder:
+        write_tsv(summary(levels), folder / "summary.tsv", DIGITS)
         for answers, prefix in zip(levels, ("", "type_"), strict=False):
             counts, classes = metrics.confusion(answers), metrics.per_class(answers)
             write_tsv(counts.reset_index(), folder / f"{prefix}confusion.tsv")
-            write_tsv(classes, folder / f"{prefix}per_class.tsv", _DIGITS)
+            write_tsv(classes, folder / f"{prefix}per_class.tsv", DIGITS)
             figures.confusion(counts, folder / f"{prefix}confusion.png")
             figures.per_class(classes, folder / f"{prefix}per_class.png")
         for name, table, draw in (
@@ -65,11 +66,17 @@ def write_evaluation(levels: Sequence[Answers], outdir: Path) -> None:
             ),
         ):
             if len(table):
-                write_tsv(table, folder / f"{name}.tsv", _DIGITS)
+                write_tsv(table, folder / f"{name}.tsv", DIGITS)
                 draw(table, folder / f"{name}.png")
+
+
+@contextmanager
+def results_folder(outdir: Path, views: Sequence[str]) -> Iterator[Path]:
+    """Like `whole_folder`, but an earlier run's view cannot stay and pass for one of this run."""
+    with whole_folder(outdir) as folder:
+        yield folder
         written = {path.name for path in folder.iterdir()}
-    # An earlier run's view must not pass for one of this run.
-    for name in {f"{view}.{kind}" for view in _VIEWS for kind in ("tsv", "png")} - written:
+    for name in {f"{view}.{kind}" for view in views for kind in ("tsv", "png")} - written:
         (outdir / name).unlink(missing_ok=True)
 
 

@@ -1,0 +1,71 @@
+#!/usr/bin/env nextflow
+
+include { TUMORTRACER } from './subworkflows/local/tumortracer/main'
+include { TUMORTRACER_FEATURES } from './subworkflows/local/tumortracer_features/main'
+include { TUMORTRACER_TRAIN } from './modules/local/tumortracer/train/main'
+include { TUMORTRACER_EVALUATE } from './modules/local/tumortracer/evaluate/main'
+include { checkParameters ; helpText ; isSet } from './subworkflows/pipeline/parameters'
+include { buildOf ; checkedNameOrFile ; indexesBeside } from './subworkflows/pipeline/paths'
+include { readSampleSheet } from './subworkflows/pipeline/sample_sheet'
+include { readSarekResults } from './subworkflows/pipeline/sarek'
+
+workflow {
+    if (isSet(params.help)) {
+        log.info(helpText())
+    }
+    else {
+        checkParameters(params)
+        PIPELINE()
+    }
+}
+
+workflow PIPELINE {
+    sheet = optionalFile(params.input)
+    fasta = optionalFile(params.fasta)
+    entries = sheet
+        ? readSampleSheet(sheet, ['calls', 'segments', 'expression'])
+        : readSarekResults(optionalFile(params.sarek_results))
+    settings = [
+        build: params.build ?: (fasta ? buildOf(fasta) : null),
+        assay: checkedNameOrFile('assay', params.assay),
+        model: checkedNameOrFile('model', params.model),
+        spectrum: optionalFile(params.spectrum),
+        batch_size: params.batch_size,
+    ]
+    if (!settings.build && entries.any { entry -> entry[0] == 'segments' }) {
+        error('Segments do not show their genome build: give --build GRCh37 or --build GRCh38, or a --fasta with its .fai index')
+    }
+
+    ch_calls = ofKind(entries, 'calls')
+    ch_segments = ofKind(entries, 'segments')
+    ch_expression = ofKind(entries, 'expression')
+    ch_reference = fasta ? channel.of([[id: 'reference'], fasta, indexesBeside(fasta)]) : channel.empty()
+
+    if (isSet(params.train)) {
+        TUMORTRACER_FEATURES(ch_calls, ch_segments, ch_expression, ch_reference, settings)
+        TUMORTRACER_TRAIN(
+            TUMORTRACER_FEATURES.out.features
+                .flatMap { _meta, tables, _samples -> tables }
+                .collect(sort: { table -> table.name })
+                .map { tables -> [[id: 'trained'], tables, sheet] }
+        )
+        TUMORTRACER_EVALUATE(TUMORTRACER_TRAIN.out.held_out.map { meta, held_out -> [meta, held_out, sheet] })
+        ch_version = TUMORTRACER_TRAIN.out.versions_tumortracer
+    }
+    else {
+        TUMORTRACER(ch_calls, ch_segments, ch_expression, ch_reference, settings)
+        ch_version = TUMORTRACER.out.tool_version
+    }
+
+    ch_version
+        .map { _process, tool, version -> "${tool}: ${version}\nnextflow: ${workflow.nextflow.version}\n" }
+        .collectFile(name: 'versions.yml', storeDir: "${params.outdir}/pipeline_info")
+}
+
+def optionalFile(value) {
+    return value ? file(value.toString(), glob: false) : null
+}
+
+def ofKind(entries, kind) {
+    return channel.fromList(entries.findAll { entry -> entry[0] == kind }.collect { entry -> entry.drop(1) })
+}

@@ -1,0 +1,36 @@
+include { safeName } from '../shell'
+
+process TUMORTRACER_EVALUATE {
+    tag "${safeName(meta.id)}"
+    label 'process_single'
+
+    conda "${moduleDir}/environment.yml"
+
+    input:
+    tuple val(meta), path(predictions, stageAs: 'predictions/*'), path(labels, stageAs: 'labels/*')
+
+    output:
+    tuple val(meta), path("*.evaluation"), emit: evaluation
+    tuple val("${task.process}"), val('tumortracer'), eval("tumortracer --version | cut -d' ' -f2"), emit: versions_tumortracer, topic: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    def args = task.ext.args ?: ''
+    def prefix = task.ext.prefix ?: safeName(meta.id)
+    """
+    tumortracer evaluate \\
+        ${predictions} \\
+        --labels ${labels} \\
+        ${args} \\
+        --outdir ${prefix}.evaluation
+    """
+
+    stub:
+    def prefix = task.ext.prefix ?: safeName(meta.id)
+    """
+    mkdir ${prefix}.evaluation
+    touch ${prefix}.evaluation/summary.tsv
+    """
+}

@@ -1,0 +1,66 @@
+name: tumortracer_train
+description: Fit a model to labelled feature tables, and validate it by patient
+keywords:
+- cancer
+- tissue of origin
+- machine learning
+tools:
+- tumortracer:
+    description: Names a tumour's tissue of origin. For research use.
+    licence:
+    - MIT
+    identifier: ''
+input:
+- - meta:
+      type: map
+      description: Names the tumour or batch, such as `[ id:'batch_01' ]`
+  - features:
+      type: file
+      description: Feature tables of any kinds
+      ontologies: []
+  - labels:
+      type: file
+      description: Sheet with the columns sample, and cancer_type or site
+      ontologies: []
+output:
+  model:
+  - - meta:
+        type: map
+        description: Names the tumour or batch, such as `[ id:'batch_01' ]`
+    - '*.model':
+        type: file
+        description: The model
+        ontologies: []
+  held_out:
+  - - meta:
+        type: map
+        description: Names the tumour or batch, such as `[ id:'batch_01' ]`
+    - '*.held_out.tsv':
+        type: file
+        description: Cross-validated predictions
+        ontologies: []
+  versions_tumortracer:
+  - - ${task.process}:
+        type: string
+        description: Name of the process
+    - tumortracer:
+        type: string
+        description: Name of the tool
+    - tumortracer --version | cut -d' ' -f2:
+        type: eval
+        description: Command that prints the version
+topics:
+  versions:
+  - - ${task.process}:
+        type: string
+        description: Name of the process
+    - tumortracer:
+        type: string
+        description: Name of the tool
+    - tumortracer --version | cut -d' ' -f2:
+        type: eval
+        description: Command that prints the version
+authors:
+- TumorTracer Tools contributors
+maintainers:
+- TumorTracer Tools contributors

@@ -11,7 +11,13 @@ from tumortracer_tools.features.assay import EXOME, GENOME, TERT_PROMOTER, Assay
 from tumortracer_tools.formats.text import open_text
 from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build, chromosome
 from tumortracer_tools.genome.genes import current_symbols, gene_list
-from tumortracer_tools.genome.transcripts import Ints, locus, tert_promoter_sites, transcripts
+from tumortracer_tools.genome.transcripts import (
+    Ints,
+    locus,
+    merged,
+    tert_promoter_sites,
+    transcripts,
+)
 
 PANELS = ("IMPACT341", "IMPACT410", "IMPACT468")
 # With less of its CDS covered, a gene without a call is not known to be wild type.
@@ -102,10 +108,8 @@ def _merged_intervals(lines: list[str], path: Path) -> tuple[Ints, Ints]:
             raise InputError(f"{line[:60]!r} is not a chromosome, a start and an end", path)
         if name := chromosome(match[1]):
             intervals.append((CHROMOSOMES.index(name), int(match[2]), int(match[3])))
-    contig, first, last = np.array(sorted(intervals), np.int64).reshape(-1, 3).T
-    start, end = locus(contig, first), np.maximum.accumulate(locus(contig, last))
-    opens = np.insert(start[1:] > end[:-1], 0, True)
-    return start[opens], end[np.roll(opens, -1)]
+    contig, first, last = np.array(intervals, np.int64).T
+    return merged(locus(contig, first), locus(contig, last))
 
 
 def _covered_genes(start: Ints, end: Ints, build: Build) -> frozenset[str]:

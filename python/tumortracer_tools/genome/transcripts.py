@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tumortracer_tools.genome.builds import CHROMOSOMES, Build
+from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build
 from tumortracer_tools.genome.genes import cancer_genes, gene_arrays
 
 Ints = NDArray[np.int64]
@@ -33,6 +33,14 @@ def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Expand each (start, count) into its members; returns their owners and the members."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, starts[owner] + np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+
+
+def merged(start: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """The union of some intervals, in order."""
+    order = np.argsort(start, kind="stable")
+    start, end = start[order], np.maximum.accumulate(end[order])
+    opens = np.insert(start[1:] > end[:-1], 0, True)
+    return start[opens], end[np.roll(opens, -1)]
 
 
 @dataclass(frozen=True)
@@ -110,3 +118,24 @@ def transcripts(build: Build) -> Transcripts:
         end=start + lengths,
         piece_first_base=piece_first_base,
     )
+
+
+@cache
+def _edges_on_any_build() -> Ints:
+    starts, ends = [], []
+    for build in BUILDS:
+        promoter = np.array(list(tert_promoter_sites(build)))
+        start, end = transcripts(build).territory
+        starts += [start - 1, promoter]  # an insertion is written at the base before it
+        ends += [end, promoter + 1]
+    return np.column_stack(merged(np.concatenate(starts), np.concatenate(ends))).ravel()
+
+
+@cache
+def coding_edges(chromosome: str | None) -> list[int]:
+    """Starts and ends, in turn, of what is coding on either build; then a start past every base."""
+    beyond = 1 << POSITION_BITS
+    if chromosome is None:
+        return [beyond]
+    edges, first = _edges_on_any_build(), locus(CHROMOSOMES.index(chromosome), 0)
+    return [*(edges[(edges >= first) & (edges < first + beyond)] - first).tolist(), beyond]

@@ -85,7 +85,7 @@ class Fit:
 
     build: Build | None
     reference: Reference | None
-    counts: Ints  # rows: all, checked against the FASTA, mismatched, coding here, coding there
+    counts: Mapping[str, Ints]
 
     @classmethod
     def of(
@@ -97,14 +97,24 @@ class Fit:
             (here if other == build else there)[
                 transcripts(other).overlaps(start, start + 1)[0]
             ] = 1
-        checked = changes["in_fasta"].to_numpy() != UNKNOWN
-        groups = (slice(None), checked, mismatches(changes), here & ~there, there & ~here)
-        counts = np.array([np.bincount(sample[group], minlength=samples) for group in groups])
+        annotated = changes["annotated"].to_numpy() > 0
+        groups = {
+            "all": np.ones(len(changes), bool),
+            "checked": changes["in_fasta"].to_numpy() != UNKNOWN,
+            "wrong": mismatches(changes),
+            "here": here & ~there,
+            "there": there & ~here,
+            "annotated": annotated,
+            "astray": annotated & ~here & (build is not None),
+        }
+        counts = {key: np.bincount(sample[g], minlength=samples) for key, g in groups.items()}
         return cls(build, reference, counts)
 
     def fault(self, samples: Sequence[int], skipped: int = 0) -> str | None:
         """Why these samples' calls cannot be on this build, if they cannot."""
-        total, checked, wrong, here, there = self.counts[:, samples].sum(axis=1).tolist()
+        total, checked, wrong, here, there, annotated, astray = (
+            sum(int(counts[sample]) for sample in samples) for counts in self.counts.values()
+        )
         # On a wrong build three bases in four mismatch; on the right one, up to one in a hundred.
         if self.reference and wrong >= 3 and wrong > 0.3 * checked:
             return (
@@ -119,12 +129,19 @@ class Fit:
                 f"the calls fit the genes of {other} ({there} are coding only there, {here} only "
                 f"on {self.build}), so the genome build is wrong"
             )
+        if astray >= 10 and astray > 0.7 * annotated:
+            return (
+                f"{astray} of {annotated} calls that are annotated as coding are not coding on "
+                f"{self.build}, so the genome build is wrong"
+            )
         return None
 
     def check(self, file: CallFile, samples: Sequence[int]) -> None:
         """Stop if the file as a whole is on another build; a few stray samples are only marked."""
-        total, checked, wrong, here, there = self.counts[:, samples]
-        leaning = (there > here) | (wrong > 0.3 * checked)
+        total, checked, wrong, here, there, annotated, astray = (
+            counts[list(samples)] for counts in self.counts.values()
+        )
+        leaning = (there > here) | (wrong > 0.3 * checked) | (astray > 0.7 * annotated)
         fault = self.fault(samples, file.skipped)
         if fault and 2 * leaning.sum() > (total > 0).sum():
             raise InputError(fault, file.path)

@@ -106,7 +106,8 @@ def _tally(by_reason: Mapping[str, list[int]], number: int, skipped: int) -> dic
 
 def _file_problems(sources: Sequence[Source]) -> list[str]:
     problems = sorted({problem for source in sources for problem in source.file.problems})
-    if sources and all(source.file.part == "indels" for source in sources):
+    files = [source.file for source in sources]
+    if all(file.part == "indels" for file in files) and any(len(file.calls) for file in files):
         problems.append(f"only {sources[0].file.caller}'s indels were given; add its file of SNVs")
     return problems
 

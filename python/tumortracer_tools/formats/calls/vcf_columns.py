@@ -1,0 +1,81 @@
+"""Which columns of a VCF are the tumour and its normal: found or asked for, never guessed."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.calls.vcf_callers import Caller
+
+_TUMOR_IN_HEADER = (
+    r"^##tumor_sample=(.+)$|^##PEDIGREE=<Derived=([^,>]+)|tumor_sample_name=(\S+)"
+    r"|--RGSM-tumor[ =]([^\s\"]+)|--tumor-fastq-list-sample-id[ =]([^\s\"]+)"
+)
+_NORMAL_IN_HEADER = r"^##normal_sample=(.+)$|^##PEDIGREE=<Derived=[^,>]+,Original=([^,>]+)"
+_TUMOR_WORD = re.compile(r"(?<![a-z])tumou?r(?![a-z])", re.IGNORECASE)
+_NORMAL_WORD = re.compile(r"(?<![a-z])(normal|germline)(?![a-z])", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Columns:
+    tumors: list[str]  # empty for a VCF of sites only
+    normal: str | None = None
+    # Whether the lines also serve other tumours, so that a line need not be this one's call.
+    is_shared: bool = False
+
+
+def is_placeholder(column: str) -> bool:
+    """Whether this is the name that a caller gives to every tumour."""
+    return column.lower() in ("tumor", "tumour", "sample", "sample1", "unknown", "none")
+
+
+def find_columns(
+    names: list[str], header: str, caller: Caller, asked: str | None, path: Path
+) -> Columns:
+    if not names:
+        return Columns([])
+    normals = _declared(_NORMAL_IN_HEADER, header, names) or _worded(names, _NORMAL_WORD)
+    tumors = _declared(_TUMOR_IN_HEADER, header, names)
+    listing = ", ".join(names[:20])
+    if asked is not None:
+        if asked not in names:
+            raise InputError(f"has no column {asked!r}; its columns are {listing}", path)
+        if asked in normals and len(names) > 1:
+            raise InputError(f"says that its column {asked!r} is the normal", path)
+        tumors, normals = [asked], [name for name in normals if name != asked]
+    tumors = tumors or _by_name_or_place(names, normals, caller)
+    if not tumors:
+        raise InputError(
+            f"does not say which column is the tumour ({listing}); name it with --tumor-column",
+            path,
+        )
+    others = [name for name in names if name not in tumors]
+    declared = _declared(_TUMOR_IN_HEADER, header, names)
+    if not normals and caller.is_paired and len(names) == 2 and len(declared) < 2:
+        normals = others
+    normals = [name for name in normals if name in others]
+    return Columns(tumors, next(iter(normals), None), len(names) - len(normals) > 1)
+
+
+def _declared(pattern: str, header: str, names: list[str]) -> list[str]:
+    found = {text.strip() for match in re.findall(pattern, header, re.MULTILINE) for text in match}
+    return [name for name in names if name in found]
+
+
+def _worded(names: list[str], word: re.Pattern[str]) -> list[str]:
+    """The columns with this word, unless one has both, as `tumor_vs_normal` does."""
+    return [
+        name
+        for name in names
+        if word.search(name) and not (_TUMOR_WORD.search(name) and _NORMAL_WORD.search(name))
+    ]
+
+
+def _by_name_or_place(names: list[str], normals: list[str], caller: Caller) -> list[str]:
+    candidates = [name for name in names if name not in normals]
+    for found in (candidates, _worded(candidates, _TUMOR_WORD)):
+        if len(found) == 1:
+            return found
+    if caller.tumor_place is not None and len(names) == 2 and not normals:
+        return [names[caller.tumor_place]]
+    return []

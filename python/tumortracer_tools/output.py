@@ -11,7 +11,7 @@ import pandas as pd
 
 from tumortracer_tools.errors import InputError
 
-_FORMULA = re.compile(r"'*[=+\-@]")
+_FORMULA = re.compile(r"""'*"*[=+\-@]""")
 
 
 def as_text(cell: str) -> str:

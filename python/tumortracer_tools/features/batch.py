@@ -1,8 +1,10 @@
 """Many samples in one process: the `--files` and `--samples` sheets of the feature tools."""
 
+import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar, TypeVarTuple
 
 import pandas as pd
 
@@ -12,6 +14,9 @@ from tumortracer_tools.features.assay_file import load_assay, named_assay
 from tumortracer_tools.features.table import COLUMNS, FeatureTable, Kind, SampleInfo, combine
 from tumortracer_tools.formats.sheets import read_sheet
 from tumortracer_tools.genome.builds import Build
+
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -54,21 +59,56 @@ def with_name(table: FeatureTable, sample: str | None) -> FeatureTable:
 def run_batch(
     kind: Kind, files: Path, convert: Callable[[SampleFiles], FeatureTable], keep_going: bool
 ) -> FeatureTable:
-    """Convert each sample of a `--files` sheet, and give it the sheet's name."""
-    tables = []
-    for entry in read_files_sheet(files):
-        try:
-            if len(entry.paths) > 1 and kind != "calls":
-                raise InputError(f"has {len(entry.paths)} files of {kind}; give one of them")
-            tables.append(with_name(convert(entry), entry.sample))
-        except (InputError, OSError) as error:
-            cause = str(error)
-            if isinstance(error, OSError) and error.filename:
-                cause = f"{error.filename}: {error.strerror}"
-            if not keep_going:
-                raise InputError(f"sample {entry.sample!r}: {cause}") from error
-            tables.append(_unusable(kind, entry, cause))
-    return combine(tables)
+    """Convert each sample of a `--files` sheet, and give it the sheet's name.
+
+    Samples that share their files are converted one after another, with equal `paths`, so that
+    `convert` can read a cohort file once by way of `remembering_last`.
+    """
+    entries = read_files_sheet(files)
+    sharing: dict[tuple[str, ...], list[SampleFiles]] = {}
+    for entry in entries:
+        sharing.setdefault(tuple(map(os.path.realpath, entry.paths)), []).append(entry)
+    tables = {
+        entry.sample: _one_sample(kind, replace(entry, paths=group[0].paths), convert, keep_going)
+        for group in sharing.values()
+        for entry in group
+    }
+    return combine([tables[entry.sample] for entry in entries])
+
+
+def _one_sample(
+    kind: Kind, entry: SampleFiles, convert: Callable[[SampleFiles], FeatureTable], keep_going: bool
+) -> FeatureTable:
+    try:
+        if len(entry.paths) > 1 and kind != "calls":
+            raise InputError(f"has {len(entry.paths)} files of {kind}; give one of them")
+        return with_name(convert(entry), entry.sample)
+    except (InputError, OSError) as error:
+        cause = str(error)
+        if isinstance(error, OSError) and error.filename:
+            cause = f"{error.filename}: {error.strerror}"
+        if not keep_going:
+            raise InputError(f"sample {entry.sample!r}: {cause}") from error
+        return _unusable(kind, entry, cause)
+
+
+def remembering_last(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """As `lru_cache(maxsize=1)`, but it remembers a refusal too."""
+    last: dict[object, Result | InputError] = {}
+
+    def call(*arguments: *Arguments) -> Result:
+        if arguments not in last:
+            last.clear()
+            try:
+                last[arguments] = function(*arguments)
+            except InputError as error:
+                last[arguments] = error
+        result = last[arguments]
+        if isinstance(result, InputError):
+            raise result
+        return result
+
+    return call
 
 
 def _unusable(kind: Kind, entry: SampleFiles, cause: str) -> FeatureTable:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from tumortracer_tools.errors import InputError
@@ -10,6 +11,7 @@ from tumortracer_tools.features.assay_file import load_assay
 from tumortracer_tools.features.batch import (
     SampleFiles,
     check_inputs,
+    remembering_last,
     run_batch,
     sample_assays,
     with_name,
@@ -42,9 +44,12 @@ def cn_to_genes(
     stated = load_assay(assay, build) if assay else None
     listed = sample_assays(samples, build) if samples else {}
 
+    assay_named = cache(lambda text: load_assay(text, build))
+    convert = remembering_last(lambda path, own: _convert(path, build, own, {}, all_genes))
+
     def one_sample(entry: SampleFiles) -> FeatureTable:
-        own = load_assay(entry.assay, build) if entry.assay else listed.get(entry.sample)
-        return _convert(entry.paths[0], build, own or stated, {}, all_genes)
+        own = assay_named(entry.assay) if entry.assay else listed.get(entry.sample)
+        return convert(entry.paths[0], own or stated)
 
     if files:
         table = run_batch("segments", files, one_sample, keep_going)

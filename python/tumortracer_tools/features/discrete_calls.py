@@ -41,7 +41,7 @@ def discrete_features(
     values = np.where([wanted[assay] for assay in assays], calls.to_numpy().T, np.nan)
     accounting = {"format": "gene table", "unit": "discrete calls"}
     accounting["genes read"] = str(len(matrix.symbols))
-    if unknown := matrix.symbols.isna().sum():
+    if unknown := np.count_nonzero(matrix.symbols.isna()):
         accounting["dropped, unknown gene"] = str(unknown)
     samples = {}
     for name, assay, own in zip(matrix.samples, assays, values, strict=True):

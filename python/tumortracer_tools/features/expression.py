@@ -9,7 +9,7 @@ import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import TRANSCRIPTOME
-from tumortracer_tools.features.batch import check_inputs, run_batch, with_name
+from tumortracer_tools.features.batch import check_inputs, remembering_last, run_batch, with_name
 from tumortracer_tools.features.expression_units import UnusableError, to_tpm
 from tumortracer_tools.features.profile import Floats
 from tumortracer_tools.features.table import FeatureTable, SampleInfo, combine
@@ -32,7 +32,8 @@ def expr_to_features(
 ) -> FeatureTable:
     check_inputs(paths, files, sample, keep_going)
     if files:
-        return run_batch("expression", files, lambda e: _convert(e.paths[0], unit), keep_going)
+        convert = remembering_last(_convert)
+        return run_batch("expression", files, lambda own: convert(own.paths[0], unit), keep_going)
     return with_name(combine([_convert(path, unit) for path in paths]), sample)
 
 
@@ -55,8 +56,8 @@ def _convert(path: Path, unit: Unit) -> FeatureTable:
     place = lengths.index.get_indexer(matrix.symbols)
     coding = np.flatnonzero(place >= 0)
     genes, gene = np.unique(place[coding], return_inverse=True)
-    own_lengths = lengths.to_numpy()[genes]
-    known = matrix.symbols.notna().sum()
+    own_lengths = lengths.to_numpy(np.float64)[genes]
+    known = np.count_nonzero(matrix.symbols.notna())
     read = {
         "format": expression.format,
         "genes read": str(len(place)),

@@ -15,6 +15,9 @@ MIN_GENES_TO_TELL = 30
 MAX_LOG2 = 25
 # Of log value on log length, for expressed genes: TPM lies near -0.5, and counts near 0.2.
 MIN_COUNTS_SLOPE = -0.2
+# Normalising between samples lifts the sum of TPM above a million, but not this far.
+MAX_TPM_SUM = 5 * MILLION
+MAX_TPM_MEDIAN = 250
 
 
 class UnusableError(Exception):
@@ -37,7 +40,7 @@ def to_tpm(values: Floats, gene: Ints, lengths: Floats, unit: Unit) -> Converted
     is_logged = _is_logged(values, unit)
     linear = _unlogged(values) if is_logged else values.clip(min=0)
     present = np.bincount(gene, minlength=len(lengths)) > 0
-    level = np.bincount(gene, linear, len(lengths))[present]
+    level = np.bincount(gene, linear, len(lengths))[present].astype(np.float64)
     is_whole = len(level) >= MIN_WHOLE_GENES
 
     if is_logged and is_whole and unit == "auto" and np.expm1(values).sum() < 1.02 * MILLION:
@@ -59,6 +62,11 @@ def to_tpm(values: Floats, gene: Ints, lengths: Floats, unit: Unit) -> Converted
             f"the values are {name} for only {len(level):,} genes, and making TPM of them needs "
             "the whole transcriptome; give every gene, or TPM"
             + (" (--unit tpm if that is what they are)" if unit == "auto" else "")
+        )
+    if name == "TPM" and unit == "auto" and level.sum() > MAX_TPM_SUM:
+        raise UnusableError(
+            f"the values sum to {level.sum():,.0f}, too much for TPM, but do not grow with gene "
+            "length as counts do; give --unit counts, or --unit fpkm for FPKM-UQ"
         )
     if is_counts:
         level = level / lengths[present]
@@ -105,9 +113,8 @@ def _are_counts(level: Floats, lengths: Floats, was_logged: bool, is_whole: bool
     total, expressed = level.sum(), level > 0
     are_whole_numbers = not was_logged and bool(np.mean(level[expressed] % 1 == 0) > 0.9)
     if not is_whole:
-        return are_whole_numbers or (
-            not was_logged and (total > 1.1 * MILLION or np.median(level) > 250)
-        )
+        is_too_high = total > 1.1 * MILLION or np.median(level) > MAX_TPM_MEDIAN
+        return are_whole_numbers or bool(is_too_high and not was_logged)
     if total <= 1.1 * MILLION and not are_whole_numbers:
         return False
     if total > 1.1 * MILLION and are_whole_numbers:

@@ -63,7 +63,7 @@ class Profile:
         edges = np.column_stack([self.start, self.end]).ravel()
         so_far = np.concatenate([[0], np.cumsum(weight * (self.end - self.start))])
         at_edges = np.repeat(so_far, 2)[1:-1]
-        return np.interp(end, edges, at_edges) - np.interp(start, edges, at_edges)
+        return np.asarray(np.interp(end, edges, at_edges) - np.interp(start, edges, at_edges))
 
     def extreme(self, start: Ints, end: Ints) -> Floats:
         """For each region that is covered, its value furthest from zero; a loss wins a tie."""

@@ -122,9 +122,11 @@ def _build_problems(rows: pd.DataFrame, build: Build, path: Path) -> dict[int, s
     fits_other = worst[other] <= END_SLACK
     misfit = (worst[build] > WINDOW) | ((worst[build] > END_SLACK) & fits_other)
     problems = {}
-    for place, row in excess[build].groupby(owner).idxmax()[misfit].items():
+    furthest = excess[build].groupby(owner).idxmax().to_numpy()
+    for place in np.flatnonzero(misfit).tolist():
+        row = furthest[place]
         hint = f"; it fits {other}" if fits_other[place] else f"; nor does it fit {other}"
-        problems[int(str(place))] = (
+        problems[place] = (
             f"the genome build is not {build}: a segment ends at {end[row]:,}, past the end of "
             f"chromosome {CHROMOSOMES[chrom[row]]}{hint}"
         )
@@ -215,7 +217,9 @@ class _Tumour:
 
         arm = regions.autosomal_arms
         share = covered[arm].sum() / (end[arm] - start[arm]).sum()
-        altered = profile.total(1.0 * (np.abs(profile.value) > ALTERED), start[arm], end[arm]).sum()
+        altered = profile.total(
+            np.where(np.abs(profile.value) > ALTERED, 1.0, 0.0), start[arm], end[arm]
+        ).sum()
         values[-2:] = round(share, 3), round(altered / max(covered[arm].sum(), 1), 3)
         self.accounting["autosomes covered"] = f"{share:.1%}"
         if share < MIN_GENOME_SHARE and assay.kind != "panel":

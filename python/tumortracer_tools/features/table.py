@@ -49,7 +49,7 @@ class FeatureTable:
     ) -> "FeatureTable":
         """Build a table from rows of any dtypes; `note` may be left out."""
         if "note" not in rows:
-            rows = rows.assign(note=pd.Categorical.from_codes(np.zeros(len(rows), "int8"), [""]))
+            rows = rows.assign(note=_categorical(np.zeros(len(rows), "int8"), [""]))
         types = {"value": "float32"} | dict.fromkeys(TEXT_COLUMNS, "category")
         return cls(kind, samples, rows[COLUMNS].astype(types).reset_index(drop=True))
 
@@ -92,11 +92,11 @@ class FeatureTable:
 
     def _places(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
         categories = self.rows[column].cat.categories
-        return pd.Index(wanted, dtype="str").get_indexer(categories).astype(np.int32)
+        return pd.Index(list(wanted), dtype="str").get_indexer(categories).astype(np.int32)
 
     def positions(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
         """For each row, where its sample or feature stands in `wanted`, or -1."""
-        return self._places(column, wanted)[self.codes(column)]
+        return np.asarray(self._places(column, wanted)[self.codes(column)])
 
     def matrix(
         self,
@@ -171,7 +171,7 @@ def _codes(count: int) -> NDArray[np.signedinteger]:
 
 
 def _categorical(codes: NDArray[np.signedinteger], names: Sequence[str]) -> pd.Categorical:
-    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"), validate=False)
+    return pd.Categorical.from_codes(codes, pd.Index(list(names), dtype="str"), validate=False)
 
 
 def combine(tables: Sequence[FeatureTable]) -> FeatureTable:

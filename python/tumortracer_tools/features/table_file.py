@@ -2,13 +2,18 @@
 
 import csv
 import gzip
+import io
+import re
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, cast, get_args, get_type_hints
+from typing import Any, TextIO, cast, get_args, get_type_hints
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import Assay
@@ -23,8 +28,11 @@ from tumortracer_tools.formats.text import open_text
 from tumortracer_tools.output import as_text, from_text, whole_file
 
 FORMAT_VERSION = 1
+MAX_ROWS = 1_000_000_000
 _MAGIC = "#tumortracer-features"
+_BLOCK_CHARACTERS = 32_000_000
 _ASSAY_KINDS = get_args(get_type_hints(Assay)["kind"])
+Facts = dict[str, list[tuple[str, str]]]
 
 
 def write_table(table: FeatureTable, path: Path) -> None:
@@ -36,8 +44,10 @@ def write_table(table: FeatureTable, path: Path) -> None:
                 file.write(block.encode())
 
 
+@lru_cache(maxsize=4096)
 def _cell(text: str) -> str:
-    return as_text(text.translate({9: " ", 10: " ", 13: " "}))
+    text = re.sub(r"[\t\n\r\0]", " ", text)
+    return text if re.fullmatch(r"-\d+(\.\d+)?", text) else as_text(text)
 
 
 def _assay_labels(table: FeatureTable) -> dict[Assay, str]:
@@ -69,24 +79,36 @@ def _blocks(table: FeatureTable) -> Iterator[str]:
     yield "\t".join(COLUMNS) + "\n"
 
     # Each distinct cell is formatted once; tens of millions of rows are then only joined.
-    value_codes, values = pd.factorize(rows["value"].to_numpy())
-    columns = [
-        (rows["feature"].cat.codes, [f"\t{name}\t" for name in rows["feature"].cat.categories]),
-        (value_codes, [np.format_float_positional(value + 0, trim="-") for value in values]),
-        (rows["note"].cat.codes, [f"\t{_cell(note)}\n" for note in rows["note"].cat.categories]),
-    ]
-    lookups = [(np.asarray(codes), np.array(cells, dtype=object)) for codes, cells in columns]
-    owner = table.positions("sample", list(facts))
-    order = np.argsort(owner, kind="stable")
-    ends = np.cumsum(np.bincount(owner, minlength=len(facts)))
-    for name, own in zip(facts, np.split(order, ends[:-1]), strict=False):
+    numbers = rows["value"].to_numpy()
+    values = np.sort(pd.unique(numbers))
+    value_cells, feature_cells, note_cells = (
+        np.array(cells, dtype=object)
+        for cells in (
+            [np.format_float_positional(value + 0, trim="-") for value in values],
+            [f"\t{name}\t" for name in rows["feature"].cat.categories],
+            [f"\t{_cell(note)}\n" for note in rows["note"].cat.categories],
+        )
+    )
+    features, notes = table.codes("feature"), table.codes("note")
+    for name, own in zip(facts, _rows_by_sample(table), strict=True):
         sample = _cell(name)
         yield "".join(f"{sample}\t{key}\t\t{text}\n" for key, text in facts[name])
         cells = np.empty((len(own), 4), dtype=object)
         cells[:, 0] = sample
-        for place, (codes, texts) in enumerate(lookups, start=1):
-            cells[:, place] = texts[codes[own]]
+        cells[:, 1] = feature_cells[features[own]]
+        cells[:, 2] = value_cells[np.searchsorted(values, numbers[own])]
+        cells[:, 3] = note_cells[notes[own]]
         yield "".join(cells.ravel().tolist())
+
+
+def _rows_by_sample(table: FeatureTable) -> Iterator[NDArray[np.intp]]:
+    owner = table.positions("sample", list(table.samples))
+    order = np.argsort(owner, kind="stable") if (owner[1:] < owner[:-1]).any() else None
+    edges = np.searchsorted(
+        owner, np.arange(len(table.samples) + 1, dtype=owner.dtype), sorter=order
+    )
+    for start, end in pairwise(edges):
+        yield np.arange(start, end) if order is None else order[start:end]
 
 
 def read_table(path: Path) -> FeatureTable:
@@ -119,41 +141,79 @@ def _read(path: Path) -> FeatureTable:
             assays[label] = Assay(from_text(label), cast("Any", assay_kind), symbols)
         if line.split("\t") != COLUMNS:
             raise ValueError("its column header is missing")
-        rows = pd.read_csv(
-            file,
+        if not 0 <= int(header["rows"]) <= MAX_ROWS:
+            raise InputError(f"is over the limit of {MAX_ROWS:,} rows", path)
+        rows, facts = _read_rows(file, int(header["rows"]))
+    return FeatureTable(kind, _sample_infos(facts, assays), rows)
+
+
+class _Column:
+    """A categorical column that is filled a block at a time."""
+
+    def __init__(self) -> None:
+        self.known: dict[str, int] = {}
+        self.parts: list[NDArray[np.signedinteger]] = []
+
+    def add(self, cells: NDArray[np.object_]) -> None:
+        codes, texts = pd.factorize(cells)
+        places = [self.known.setdefault(from_text(text), len(self.known)) for text in texts]
+        self.parts.append(np.array(places, np.min_scalar_type(-len(self.known) - 2))[codes])
+
+    def finish(self) -> pd.Categorical:
+        codes, self.parts = np.concatenate([np.empty(0, np.int8), *self.parts]), []
+        return pd.Categorical.from_codes(codes, pd.Index(list(self.known), dtype="str"))
+
+
+def _read_rows(file: TextIO, expected: int) -> tuple[pd.DataFrame, Facts]:
+    columns = {name: _Column() for name in TEXT_COLUMNS}
+    values = np.empty(expected, np.float32)
+    facts: Facts = {}
+    count = filled = 0
+    while text := file.read(_BLOCK_CHARACTERS) + file.readline(_BLOCK_CHARACTERS):
+        if not text.endswith("\n"):
+            raise ValueError("its last line is cut short")
+        block = pd.read_csv(
+            io.BytesIO(text.encode()),
             sep="\t",
             names=COLUMNS,
-            dtype={"value": "float32"} | dict.fromkeys(TEXT_COLUMNS, "category"),
+            # As a category, a column of names such as 001 would be read as numbers.
+            dtype={"value": "float32"} | dict.fromkeys(TEXT_COLUMNS, "object"),
             keep_default_na=False,
             na_values={"value": [""]},
             quoting=csv.QUOTE_NONE,
+            low_memory=False,
         )
-    if len(rows) != int(header["rows"]):
-        raise ValueError(f"it has {len(rows)} of the {header['rows']} rows that it was saved with")
-    rows["sample"] = rows["sample"].cat.rename_categories(from_text)
-    features = rows["feature"].cat
-    is_fact = np.array([name.startswith(("info:", "input:")) for name in features.categories], bool)
-    is_fact = is_fact[features.codes.to_numpy()]
-    samples = _sample_infos(rows[is_fact], assays)
-    rows = rows[~is_fact]
-    if not np.isfinite(rows["value"]).all():
-        raise ValueError("a value is missing or not a number")
-    return FeatureTable(kind, samples, rows)
-
-
-def _sample_infos(rows: pd.DataFrame, assays: dict[str, Assay]) -> dict[str, SampleInfo]:
-    facts: dict[str, list[tuple[str, str]]] = {name: [] for name in rows["sample"].unique()}
-    for name, key, text in zip(*(rows[column].tolist() for column in TEXT_COLUMNS), strict=True):
-        facts[name].append((key, text))
-    if unexplained := set(rows["sample"].cat.categories) - facts.keys():
+        if (count := count + len(block)) > expected:
+            raise ValueError(f"it has more than the {expected} rows that it was saved with")
+        numbers = block["value"].to_numpy()
+        is_number = np.isfinite(numbers)
+        cells = {name: block[name].to_numpy() for name in TEXT_COLUMNS}
+        for name, key, note in zip(*(own[~is_number] for own in cells.values()), strict=True):
+            if not key.startswith(("info:", "input:")):
+                raise ValueError("a value is missing or not a number")
+            facts.setdefault(from_text(name), []).append((key, note))
+        for name, column in columns.items():
+            column.add(cells[name][is_number])
+        start, filled = filled, filled + int(is_number.sum())
+        values[start:filled] = numbers[is_number]
+    if count != expected:
+        raise ValueError(f"it has {count} of the {expected} rows that it was saved with")
+    if unexplained := columns["sample"].known.keys() - facts.keys():
         raise ValueError(f"sample {min(unexplained)!r} has no assay")
+    rows = {
+        name: columns[name].finish() if name in columns else values[:filled] for name in COLUMNS
+    }
+    return pd.DataFrame(rows, copy=False), facts
+
+
+def _sample_infos(facts: Facts, assays: dict[str, Assay]) -> dict[str, SampleInfo]:
     return {
         name: SampleInfo(
             assay=assays[dict(own)["info:assay"]],
             build=dict(own).get("info:build"),
             problems=tuple(from_text(text) for key, text in own if key == "info:problem"),
             accounting={
-                key.removeprefix("input:"): from_text(text)
+                from_text(key.removeprefix("input:")): from_text(text)
                 for key, text in own
                 if key.startswith("input:")
             },

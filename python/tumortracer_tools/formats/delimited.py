@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -118,12 +118,14 @@ class Table:
         self, body: str, lines: NDArray[np.int64], text: list[int], numbers: list[int]
     ) -> Block:
         def read(number_type: type) -> pd.DataFrame:
+            types: dict[Hashable, type] = dict.fromkeys(text, object)
+            types.update(dict.fromkeys(numbers, number_type))
             return pd.read_csv(
                 io.BytesIO(body.encode()),
                 sep=self.delimiter,
                 header=None,
                 usecols=[*text, *numbers],
-                dtype=dict.fromkeys(text, object) | dict.fromkeys(numbers, number_type),
+                dtype=types,
                 keep_default_na=False,
                 na_values=dict.fromkeys(numbers, MISSING) if number_type is float else None,
                 skipinitialspace=True,

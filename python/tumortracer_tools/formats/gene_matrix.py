@@ -21,8 +21,10 @@ GENE_COLUMNS = (
     *("gene_symbol", "symbol", "gene_name", "gene", "genes", "name", "target_id", "description"),
     *("entrez_gene_id", "entrez_id", "entrez", "locus_id"),
 )
-_ANNOTATIONS = ("chr", "chrom", "chromosome", "start", "end", "strand", "length", "cytoband")
-_ANNOTATIONS += ("gene_length", "effective_length", "gene_type", "gene_biotype", "transcript_id(s)")
+_ANNOTATIONS = (
+    *("chr", "chrom", "chromosome", "start", "end", "strand", "cytoband", "transcript_id(s)"),
+    *("length", "gene_length", "effective_length", "gene_type", "gene_biotype"),
+)
 _NOT_SAMPLES = {key(name) for name in (*GENE_COLUMNS, *_ANNOTATIONS)}
 
 
@@ -90,9 +92,10 @@ def _human_symbols(ids: Sequence["pd.Index[str]"], table: Table) -> "pd.Index[st
     def mostly(pattern: str) -> str | None:
         """An example, if most names in some column match."""
         for column in ids:
-            found = column[:: len(column) // 1000 + 1].str.match(pattern)
-            if found.mean() > 0.5:
-                return str(column[:: len(column) // 1000 + 1][found][0])
+            some = column[:: len(column) // 1000 + 1]
+            found = some[some.str.match(pattern)]
+            if 2 * len(found) > len(some):
+                return str(found[0])
         return None
 
     is_ensembl = mostly(r"ENS[GT]\d")
@@ -109,7 +112,7 @@ def _human_symbols(ids: Sequence["pd.Index[str]"], table: Table) -> "pd.Index[st
     for column in ids:  # the copy on chrY would otherwise match by its symbol
         symbols[column.str.contains("_PAR_Y", regex=False)] = None
 
-    if pd.notna(symbols).mean() < 0.1:
+    if np.mean(pd.notna(symbols)) < 0.1:
         if example := mostly(r"ENST\d|[NX][MR]_\d|uc\d{3}"):
             raise InputError(
                 f"lists transcripts, such as {example[:40]}, without their genes; give the "
@@ -117,14 +120,14 @@ def _human_symbols(ids: Sequence["pd.Index[str]"], table: Table) -> "pd.Index[st
                 "table (salmon.merged.gene_tpm.tsv from nf-core/rnaseq)",
                 table.path,
             )
-        if current_symbols(pd.Index(table.header)).notna().mean() > 0.5:
+        if np.mean(current_symbols(pd.Index(table.header)).notna()) > 0.5:
             raise InputError("has one column a gene; transpose it to one row a gene", table.path)
         raise InputError(
             f"has no column of human genes: {ids[0][0][:40]!r} and most other names are not "
             "symbols, Ensembl ids or Entrez ids",
             table.path,
         )
-    return pd.Index(symbols, dtype="str")
+    return pd.Index(list(symbols), dtype="str")
 
 
 def _symbols(names: "pd.Index[str]") -> NDArray[np.object_]:

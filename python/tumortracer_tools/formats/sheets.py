@@ -54,6 +54,8 @@ def read_sheet(path: Path, required: Sequence[str] = ("sample",)) -> pd.DataFram
         raise InputError("has a header but no rows", path)
     sheet = pd.DataFrame(list(rows.values()), index=list(rows), columns=names, dtype="str")
     sheet = sheet.drop(columns="", errors="ignore")
+    if "sample" in sheet:  # spelled as in feature tables
+        sheet["sample"] = sheet["sample"].str.replace(r"\s+", " ", regex=True)
     if "sample" in required and (blank := sheet["sample"] == "").any():
         raise InputError(f"line {blank.idxmax()} has no sample name", path)
     return sheet
@@ -98,7 +100,7 @@ def _rows(
     reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True)
     number = header_line + 1
     for row in reader:
-        if any(delimiter in cell and cell.endswith("\n") for cell in row[-1:]):
+        if row and row[-1].endswith("\n") and header_line + reader.line_num == len(lines):
             raise InputError(f"line {number} opens a quotation mark that is never closed", path)
         cells = [from_text(cell.strip()) for cell in row]
         if any(cells[len(names) :]):

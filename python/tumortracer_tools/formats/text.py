@@ -11,6 +11,8 @@ from tumortracer_tools.errors import InputError
 
 
 def is_gzipped(path: Path) -> bool:
+    if path.exists() and not path.is_file():  # looking into a pipe would use up its start
+        raise InputError("is a folder or a pipe, not a file", path)
     with path.open("rb") as file:
         return file.read(2) == b"\x1f\x8b"
 

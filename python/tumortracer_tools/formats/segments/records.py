@@ -58,7 +58,7 @@ def read_rows(
     has_end: bool = True,
 ) -> pd.DataFrame:
     """The rows of `Segments`; `value` makes one number out of the columns in `values`."""
-    named_in = table.find(*SAMPLE)
+    named_in = _sample_column(table)
     text = [table.column(*CHROM)] + ([] if named_in is None else [named_in])
     ends = [table.column(*START)] + ([table.column(*END)] if has_end else [])
     parts, count = [], 0
@@ -93,6 +93,14 @@ def read_rows(
     rows = pd.concat(parts, ignore_index=True)
     codes, samples = pd.factorize(rows["sample"])
     return rows.assign(sample=pd.Categorical.from_codes(codes, samples))
+
+
+def _sample_column(table: Table) -> int | None:
+    """In a .seg file the sample stands before the chromosome, under any heading."""
+    if (place := table.find(*SAMPLE)) is not None:
+        return place
+    repeats = len({row[0] for row in table.first_rows}) < len(table.first_rows)
+    return 0 if table.column(*CHROM) == 1 and repeats else None
 
 
 def _each(cells: NDArray[np.object_], convert: Callable[[str], object]) -> NDArray[np.object_]:

@@ -43,8 +43,8 @@ def write_symbols(reference: Path, cancer_genes: set[str]) -> None:
 def write_genes(reference: Path, build: str) -> None:
     """Each gene's span and the coding parts of its exons, as arrays in genome order."""
     table = pd.read_csv(reference / f"transcripts.{build}.tsv.gz", sep="\t")
-    table["chrom"] = pd.Index(CHROMOSOMES).get_indexer(table["chrom"].str.removeprefix("chr"))
-    table = table[table["chrom"] >= 0].sort_values(["chrom", "tx_start", "symbol"])
+    table["chrom"] = table["chrom"].str.removeprefix("chr").map(CHROMOSOMES.index)
+    table = table.sort_values(["chrom", "tx_start", "symbol"])
     exon_lengths, piece_counts, pieces = [], [], []
     for gene in table.to_dict("records"):
         starts, ends = (

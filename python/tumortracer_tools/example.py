@@ -122,8 +122,12 @@ def write_cohort(
         tpm[name] = 2 ** random.normal(usual + 5 * np.isin(measured, cancer.markers), 0.8)
         sex = random.choice(["female", "male"])
         labels.append((name, name, cancer.cancer_type, cancer.site, sex))
-    files = ("calls.maf", "segments.seg", "expression.tsv", "labels.tsv")
-    cohort = ExampleCohort(*(folder / f"simulated.{name}" for name in files))  # type: ignore[arg-type]
+    cohort = ExampleCohort(
+        folder / "simulated.calls.maf",
+        folder / "simulated.segments.seg",
+        folder / "simulated.expression.tsv",
+        folder / "simulated.labels.tsv",
+    )
     _write(pd.concat(mafs).assign(NCBI_Build=BUILD), cohort.calls)
     _write(pd.concat(segments), cohort.segments)
     write_tsv(pd.DataFrame({"gene": measured} | tpm), cohort.expression, "%.2f")

@@ -75,7 +75,7 @@ def _listed_genes(lines: list[str], path: Path) -> frozenset[str]:
     promoter = {name for name in names if name.replace(" ", "_") == TERT_PROMOTER.upper()}
     listed = pd.Index(sorted(names - promoter))
     symbols = current_symbols(listed)
-    if symbols.notna().sum() <= len(listed) / 2:
+    if len(symbols.dropna()) <= len(listed) / 2:
         example = f", such as {listed[symbols.isna()][0][:40]!r}" if len(listed) else ""
         raise InputError(f"is not a BED file, and most lines are not human genes{example}", path)
     return frozenset(symbols.dropna()) | ({TERT_PROMOTER} if promoter else set())

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +11,13 @@ import pandas as pd
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import EXOME, Assay
 from tumortracer_tools.features.assay_file import load_assay
-from tumortracer_tools.features.batch import SampleFiles, check_inputs, run_batch, sample_assays
+from tumortracer_tools.features.batch import (
+    SampleFiles,
+    check_inputs,
+    remembering_last,
+    run_batch,
+    sample_assays,
+)
 from tumortracer_tools.features.mutations.build_check import settle_genome
 from tumortracer_tools.features.mutations.cohort import gather
 from tumortracer_tools.features.mutations.convert import convert
@@ -19,7 +26,8 @@ from tumortracer_tools.features.mutations.read_filters import ReadFilter
 from tumortracer_tools.features.mutations.spectrum import with_matrix
 from tumortracer_tools.features.table import COLUMNS, FeatureTable
 from tumortracer_tools.formats.calls import read_calls
-from tumortracer_tools.genome.builds import Build, is_toy
+from tumortracer_tools.formats.calls.records import CallFile
+from tumortracer_tools.genome.builds import Build, build_named, is_toy
 from tumortracer_tools.genome.sequence import Reference, open_reference
 
 LEFT_OUT = "other samples left out, not in the sheet"
@@ -63,7 +71,7 @@ def call_to_features(
         if files:
             table = run_batch("calls", files, job.convert_entry, keep_going)
         elif paths:
-            table = job.convert(paths, sample)
+            table = job.convert(paths, sample, tumor_column, assay)
         else:
             table = FeatureTable.of("calls", {}, pd.DataFrame(columns=COLUMNS, dtype="str"))
     if spectrum is None:
@@ -72,41 +80,48 @@ def call_to_features(
     if table.samples and (sample or samples or files):
         listed = {name: info.assay for name, info in table.samples.items()}
     elif sample or samples:
-        listed = {name: own or EXOME for name, own in job.assays([], sample, build).items()}
-    used = next((info.build for info in table.samples.values()), build)
+        listed = {name: own or EXOME for name, own in job.assays([], sample, assay, build).items()}
+    used = next((build_named(info.build) for info in table.samples.values() if info.build), build)
     return with_matrix(table, spectrum, listed, load_assay(assay, used) if assay else EXOME)
 
 
-@dataclass(frozen=True)
 class _Job:
-    """The settings that every sample of a run shares."""
+    """The settings that every sample of a run shares, and what need be read only once."""
 
-    reference: Reference | None
-    build: Build | None
-    assay: str | None
-    sheet: Path | None
-    tumor_column: str | None
-    pool: bool
-    filters: Sequence[ReadFilter]
+    def __init__(
+        self,
+        reference: Reference | None,
+        build: Build | None,
+        assay: str | None,
+        sheet: Path | None,
+        tumor_column: str | None,
+        pool: bool,
+        filters: Sequence[ReadFilter],
+    ) -> None:
+        self.reference, self.build, self.assay, self.sheet = reference, build, assay, sheet
+        self.tumor_column, self.pool, self.filters = tumor_column, pool, filters
+        self._load_assay, self._sample_assays = cache(load_assay), cache(sample_assays)
+        self._read = remembering_last(self._read_files)
+
+    def _read_files(self, paths: tuple[Path, ...], tumor_column: str | None) -> list[CallFile]:
+        coding_only = not (self.reference and is_toy(self.reference.lengths))
+        return [read_calls(path, tumor_column, coding_only) for path in paths]
 
     def convert_entry(self, entry: SampleFiles) -> FeatureTable:
-        own = replace(
-            self,
-            assay=entry.assay or self.assay,
-            tumor_column=entry.tumor_column or self.tumor_column,
-        )
-        return own.convert(entry.paths, entry.sample)
+        column = entry.tumor_column or self.tumor_column
+        return self.convert(entry.paths, entry.sample, column, entry.assay or self.assay)
 
-    def convert(self, paths: Sequence[Path], sample: str | None) -> FeatureTable:
-        coding_only = not (self.reference and is_toy(self.reference.lengths))
-        files = [read_calls(path, self.tumor_column, coding_only) for path in paths]
+    def convert(
+        self, paths: Sequence[Path], sample: str | None, tumor_column: str | None, assay: str | None
+    ) -> FeatureTable:
+        files = self._read(tuple(paths), tumor_column)
         for file in files:
             for limit in self.filters:
                 limit.check(file)
         genome = settle_genome(files, self.build, self.reference)
         names = name_samples(files, sample, self.pool)
         found = list(dict.fromkeys(name for own in names for name in own.values()))
-        assays = self.assays(found, sample, genome.build)
+        assays = self.assays(found, sample, assay, genome.build)
         if not assays:
             raise InputError("has no calls and names no sample; give --sample NAME", paths[0])
         table = convert(gather(files, names, assays), genome, self.reference, self.filters)
@@ -119,11 +134,11 @@ class _Job:
         return table
 
     def assays(
-        self, found: Sequence[str], sample: str | None, build: Build | None
+        self, found: Sequence[str], sample: str | None, assay: str | None, build: Build | None
     ) -> Mapping[str, Assay | None]:
         """Who is to be in the table, each with the assay that the user named for it."""
-        default = load_assay(self.assay, build) if self.assay else None
-        listed = sample_assays(self.sheet, build) if self.sheet else dict.fromkeys(found)
+        default = self._load_assay(assay, build) if assay else None
+        listed = self._sample_assays(self.sheet, build) if self.sheet else dict.fromkeys(found)
         if sample:
             return {sample: listed.get(sample) or default}
         if found and listed.keys().isdisjoint(found):

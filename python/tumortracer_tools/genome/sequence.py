@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pysam
 from numpy.typing import NDArray
+from pysam.utils import SamtoolsError
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.genome.builds import chromosome
@@ -58,7 +59,8 @@ class Reference:
         """The base at each locus, of any shape; `contigs` names the loci's contig indices."""
         tiles = np.sort(loci.ravel() // _TILE)
         tiles = tiles[np.diff(tiles, prepend=-2) > 0]
-        runs = np.flatnonzero(np.diff(tiles, prepend=-3) > 1)
+        opens_contig = tiles * _TILE % (1 << POSITION_BITS) == 0
+        runs = np.flatnonzero((np.diff(tiles, prepend=-3) > 1) | opens_contig)
         own_names = {chromosome(name) or name: name for name in self.lengths}
         stretches = []
         for first, count in zip(
@@ -92,7 +94,7 @@ def open_reference(path: Path) -> Iterator[Reference]:
         try:
             with quiet_htslib():
                 reference = _open(path, Path(scratch), stack)
-        except (pysam.SamtoolsError, OSError, ValueError, EOFError, zlib.error) as error:
+        except (SamtoolsError, OSError, ValueError, EOFError, zlib.error) as error:
             raise InputError("is not a readable FASTA file, or is truncated", path) from error
         # A cut file with a whole file's index shows only at its end.
         last, length = list(reference.lengths.items())[-1]

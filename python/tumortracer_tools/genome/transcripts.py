@@ -20,7 +20,8 @@ _TERT_MINUS_124 = {"GRCh37": 1_295_227, "GRCh38": 1_295_112}
 
 def locus(contig: ArrayLike, position: ArrayLike) -> Ints:
     """One number for a contig's index and a 0-based position, which sorts in genome order."""
-    return (np.asarray(contig, np.int64) << POSITION_BITS) + np.asarray(position, np.int64)
+    first: Ints = np.asarray(contig, np.int64) << POSITION_BITS
+    return first + np.asarray(position, np.int64)
 
 
 def tert_promoter_sites(build: Build) -> dict[int, str]:

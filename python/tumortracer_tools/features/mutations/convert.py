@@ -86,7 +86,7 @@ def _skipped(sources: Sequence[Source]) -> int:
 
 
 def _origin(sources: Sequence[Source]) -> dict[str, str]:
-    found = {
+    found: dict[str, list[str | None]] = {
         "caller": [source.file.caller for source in sources],
         "tumour column": [source.file.columns.get(source.own_name) for source in sources],
         "normal column": [source.file.normal_column for source in sources],

@@ -44,7 +44,7 @@ def as_frame(families: Sequence[Rows], samples: Sequence[str]) -> pd.DataFrame:
     order = np.argsort(sample, kind="stable")
 
     def column(codes: Ints, texts: Sequence[str]) -> pd.Categorical:
-        return pd.Categorical.from_codes(codes[order], pd.Index(texts, dtype="str"))
+        return pd.Categorical.from_codes(codes[order], pd.Index(list(texts), dtype="str"))
 
     return pd.DataFrame(
         {
@@ -130,7 +130,7 @@ def hotspot_rows(
 ) -> Rows:
     """Every protein-changing change in a cancer gene, named by its place in the CDS."""
     hits = hits[(hits["effect"] > Effect.SILENT) & genes.is_cancer_gene[hits["gene"]]]
-    own, gene = changes.take(hits["change"]), hits["gene"].to_numpy()
+    own, gene = changes.take(hits["change"].to_numpy()), hits["gene"].to_numpy()
     single = is_substitution(own)
     ref, alt = own["ref"].to_numpy(), own["alt"].to_numpy() * single
     ref, alt = (np.where(genes.forward[gene], base, COMPLEMENT[base]) for base in (ref, alt))
@@ -144,7 +144,7 @@ def hotspot_rows(
         ref.tolist(),
         alt.tolist(),
         amino_acid_pairs(hits),
-        proteins.take(own["record"]).tolist(),
+        proteins.take(own["record"].to_numpy()).tolist(),
         strict=True,
     ):
         place = f"{offset + 1}{intron:+}" if intron else offset + 1

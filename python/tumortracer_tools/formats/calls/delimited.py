@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,6 +59,7 @@ def read_columns(
     _check_last_line(header)
     wanted = {names.index(name): name for name in (*texts, *numbers) if name in names}
     wanted = dict(sorted(({0: names[0]} | wanted).items()))
+    blanks: dict[Any, Sequence[str]] = {names.index(n): BLANKS for n in numbers if n in names}
     with open_text(path) as file, warnings.catch_warnings(action="ignore"):
         for _ in range(header.line - 1):
             file.readline()
@@ -72,7 +74,7 @@ def read_columns(
                 # Not "category", which would read the samples 001 and 002 as numbers.
                 dtype={place: object for place, name in wanted.items() if name not in numbers},
                 keep_default_na=False,
-                na_values={place: BLANKS for place, name in wanted.items() if name in numbers},
+                na_values=blanks,
                 quoting=csv.QUOTE_MINIMAL if header.quoted else csv.QUOTE_NONE,
                 skip_blank_lines=False,
                 nrows=MAX_ROWS + 1,
@@ -135,11 +137,8 @@ def positions(table: pd.DataFrame, name: str, path: Path) -> "pd.Series[int]":
     values = pd.to_numeric(table[name], errors="coerce")
     wrong = table[name].notna() & ~((values % 1 == 0) & (values <= MAX_POSITION))
     if wrong.any():
-        line = wrong.idxmax()
-        raise InputError(
-            f"line {line}: {name} is {str(table[name][line])[:40]!r}, not a position in digits",
-            path,
-        )
+        line, text = wrong.idxmax(), str(table[name][wrong].iloc[0])[:40]
+        raise InputError(f"line {line}: {name} is {text!r}, not a position in digits", path)
     return values.fillna(0).clip(lower=0).astype(np.int64)
 
 

@@ -69,7 +69,7 @@ def _categorical(values: Any, size: int) -> pd.Categorical:
     if isinstance(values, str):
         return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([values], dtype="str"))
     column = pd.Categorical(values)
-    return column.rename_categories(column.categories.astype("str"))
+    return pd.Categorical.from_codes(column.codes, column.categories.astype("str"))
 
 
 def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -96,7 +96,7 @@ def reworded(column: "pd.Series[Any]", convert: Callable[[str], str]) -> "pd.Ser
     if converted == texts:
         return column
     codes, categories = pd.Index(converted, dtype="str").factorize()
-    values = pd.Categorical.from_codes(codes[column.cat.codes.to_numpy()], categories)
+    values = pd.Categorical.from_codes(codes[column.cat.codes.to_numpy()], pd.Index(categories))
     return pd.Series(values, column.index)
 
 

@@ -50,7 +50,7 @@ def read(path: Path, tumor_column: str | None, coding_only: bool) -> CallFile:
     # Given an open file, pysam reads ordinary gzip too, and never looks for an index.
     with quiet_htslib(), path.open("rb") as file:
         try:
-            vcf = pysam.VariantFile(file)  # type: ignore[arg-type]
+            vcf = pysam.VariantFile(file)
             header = str(vcf.header)
         except (OSError, ValueError, NotImplementedError) as error:
             raise InputError("its VCF header is truncated or malformed", path) from error

@@ -56,7 +56,7 @@ def _convert(path: Path, unit: Unit) -> FeatureTable:
     place = lengths.index.get_indexer(matrix.symbols)
     coding = np.flatnonzero(place >= 0)
     genes, gene = np.unique(place[coding], return_inverse=True)
-    own_lengths = lengths.to_numpy(np.float64)[genes]
+    own_lengths = np.asarray(lengths, np.float64)[genes]
     known = np.count_nonzero(matrix.symbols.notna())
     read = {
         "format": expression.format,

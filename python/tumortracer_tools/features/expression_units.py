@@ -78,7 +78,8 @@ def to_tpm(values: Floats, gene: Ints, lengths: Floats, unit: Unit) -> Converted
 def _is_logged(values: Floats, unit: Unit) -> bool:
     top = values.max()
     if values.min() < 0:
-        if np.quantile(values, 0.75) < 2 and np.mean(values < 0) > 0.02:
+        middle, upper = np.quantile(values, [0.5, 0.75])
+        if (middle < 0.75 or upper < 2) and np.mean(values < 0) > 0.02:
             raise UnusableError(
                 "the values are centred, as z-scores and log ratios are, and no longer say how "
                 "much of each gene there is; give TPM or counts"
@@ -113,7 +114,9 @@ def _are_counts(level: Floats, lengths: Floats, was_logged: bool, is_whole: bool
     total, expressed = level.sum(), level > 0
     are_whole_numbers = not was_logged and bool(np.mean(level[expressed] % 1 == 0) > 0.9)
     if not is_whole:
-        is_too_high = total > 1.1 * MILLION or np.median(level) > MAX_TPM_MEDIAN
+        is_too_high = total > 1.1 * MILLION or (
+            len(level) >= MIN_GENES_TO_TELL and np.median(level) > MAX_TPM_MEDIAN
+        )
         return are_whole_numbers or bool(is_too_high and not was_logged)
     if total <= 1.1 * MILLION and not are_whole_numbers:
         return False

@@ -119,7 +119,7 @@ class Table:
     ) -> Block:
         def read(number_type: type) -> pd.DataFrame:
             types: dict[Hashable, type] = dict.fromkeys(text, object)
-            types.update(dict.fromkeys(numbers, number_type))
+            types.update((place, number_type) for place in numbers)
             return pd.read_csv(
                 io.BytesIO(body.encode()),
                 sep=self.delimiter,

@@ -50,10 +50,12 @@ def sample_columns(table: Table) -> dict[str, int]:
         cells = [row[place] for row in table.first_rows[:20] if place < len(row)]
         return not any(map(is_number, cells)) and not set(cells) <= set(MISSING)
 
+    # The first column names the genes, under any heading, unless the last one does.
+    first = 0 if table.header[0] and len(table.header) - 1 in gene_columns(table) else 1
     places = [
         place
         for place, name in enumerate(table.keys)
-        if place > 0 and name not in _NOT_SAMPLES and not is_text(place)
+        if place >= first and name not in _NOT_SAMPLES and not is_text(place)
     ]
     names = [" ".join(table.header[place].split()) for place in places]
     if not names:
@@ -67,6 +69,10 @@ def sample_columns(table: Table) -> dict[str, int]:
 
 
 def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
+    # Samples may be numbered as Entrez ids are, and a few may be named as genes are.
+    worded = pd.Index([name for name in samples if not name.isdigit()], dtype="str")
+    if np.count_nonzero(current_symbols(worded).notna()) > max(10, 0.8 * len(samples)):
+        raise InputError("has one column a gene; transpose it to one row a gene", table.path)
     columns = gene_columns(table)
     names, parts, rows = [], [], 0
     for block in table.blocks(columns, list(samples.values())):
@@ -120,14 +126,13 @@ def _human_symbols(ids: Sequence["pd.Index[str]"], table: Table) -> "pd.Index[st
                 "table (salmon.merged.gene_tpm.tsv from nf-core/rnaseq)",
                 table.path,
             )
-        if np.mean(current_symbols(pd.Index(table.header)).notna()) > 0.5:
-            raise InputError("has one column a gene; transpose it to one row a gene", table.path)
         raise InputError(
             f"has no column of human genes: {ids[0][0][:40]!r} and most other names are not "
             "symbols, Ensembl ids or Entrez ids",
             table.path,
         )
-    return pd.Index(list(symbols), dtype="str")
+    found: pd.Index[str] = pd.Index(symbols, dtype="str")
+    return found
 
 
 def _symbols(names: "pd.Index[str]") -> NDArray[np.object_]:

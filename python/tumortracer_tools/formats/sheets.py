@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,6 +24,7 @@ _SYNONYMS = {
     "gender": "sex",
     "tumour_column": "tumor_column",
 }
+_MATCHED_ELSEWHERE = {"sample", "path", "assay", "panel", "tumor_column"}
 _SEXES = {
     **dict.fromkeys(("f", "female", "woman", "xx"), "female"),
     **dict.fromkeys(("m", "male", "man", "xy"), "male"),
@@ -44,6 +46,8 @@ def read_sheet(path: Path, required: Sequence[str] = ("sample",)) -> pd.DataFram
         text = file.read(MAX_CHARACTERS + 1)
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"is over the limit of {MAX_CHARACTERS // 10**6} MB for a sheet", path)
+    if "\0" in text:
+        raise InputError("holds zero bytes; save it as UTF-8 text", path)
     lines = text.split("\n")
     try:
         header_line, delimiter, names = _find_header(lines, required, path)
@@ -54,11 +58,18 @@ def read_sheet(path: Path, required: Sequence[str] = ("sample",)) -> pd.DataFram
         raise InputError("has a header but no rows", path)
     sheet = pd.DataFrame(list(rows.values()), index=list(rows), columns=names, dtype="str")
     sheet = sheet.drop(columns="", errors="ignore")
+    # Labels that look the same must be the same.
+    for name in set(sheet.columns) - _MATCHED_ELSEWHERE:
+        sheet[name] = sheet[name].map(_plain)
     if "sample" in sheet:  # spelled as in feature tables
         sheet["sample"] = sheet["sample"].str.replace(r"\s+", " ", regex=True)
     if "sample" in required and (blank := sheet["sample"] == "").any():
         raise InputError(f"line {blank.idxmax()} has no sample name", path)
     return sheet
+
+
+def _plain(cell: str) -> str:
+    return cell if cell.isascii() else unicodedata.normalize("NFC", cell).replace("\xa0", " ")
 
 
 def _names(cells: Sequence[str]) -> list[str]:

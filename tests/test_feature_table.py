@@ -1,0 +1,131 @@
+import os
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tables_in_code import notes, values
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.features import table as table_module
+from tumortracer_tools.features import table_file
+from tumortracer_tools.features.assay import EXOME, Assay
+from tumortracer_tools.features.table import COLUMNS, FeatureTable, SampleInfo, combine
+from tumortracer_tools.features.table_file import read_table, write_table
+
+
+def table_of(rows, samples=None):
+    samples = samples or {row[0]: SampleInfo(EXOME) for row in rows}
+    return FeatureTable.of("segments", samples, pd.DataFrame(rows, columns=COLUMNS))
+
+
+ROWS = [("B", "gene:MYC", 1.25, "gain"), ("A", "gene:RB1", -1, "loss"), ("B", "arm:8q", 0, "")]
+
+
+@pytest.fixture(autouse=True, params=["one block", "many blocks"])
+def block_size(request, monkeypatch):
+    if request.param == "many blocks":
+        monkeypatch.setattr(table_module, "BLOCK_ROWS", 2)
+        monkeypatch.setattr(table_file, "_BLOCK_CHARACTERS", 60)
+
+
+def test_a_matrix_tells_not_measured_from_zero():
+    table = table_of(ROWS)
+    assert table.features == ["arm:8q", "gene:MYC", "gene:RB1"]
+    matrix = table.matrix(["A", "B", "C"], ["arm:8q", "gene:RB1"])
+    np.testing.assert_array_equal(matrix, [[np.nan, -1], [0, np.nan], [np.nan, np.nan]])
+    scored = table.matrix(["B"], table.features, fill=0, notes={"gain": 7})
+    assert scored.tolist() == [[0, 7, 0]]
+
+
+def test_a_table_from_a_matrix_has_no_row_for_nan():
+    samples = dict.fromkeys("AB", SampleInfo(EXOME))
+    matrix = np.array([[1, np.nan], [0, 2]], np.float32)
+    table = FeatureTable.of_matrix("expression", samples, ["x", "y"], matrix)
+    assert (values(table, "A"), values(table, "B")) == ({"x": 1}, {"x": 0, "y": 2})
+
+
+def test_selecting_renaming_and_combining_keep_rows_with_their_sample():
+    table = table_of(ROWS)
+    joined = combine([table.select(["A", "absent"]).renamed({"A": "C"}), table])
+    assert list(joined.samples) == ["C", "B", "A"]
+    assert values(joined, "C") == values(joined, "A") == {"gene:RB1": -1}
+    assert table.select(["A"]).features == ["gene:RB1"]
+    with pytest.raises(InputError, match="'A' has two inputs of segments"):
+        combine([table, table.select(["A"])])
+
+
+@pytest.mark.parametrize("name", ["table.tsv", "table.tsv.gz"])
+def test_a_table_survives_its_file_and_is_written_alike_each_time(tmp_path, name):
+    samples = {
+        "A": SampleInfo(Assay("p.txt", "panel", frozenset({"RB1"})), "GRCh38", ("=bad", "worse")),
+        "B": SampleInfo(Assay("p.txt", "panel", frozenset({"MYC"})), accounting={"zero": "-0.1"}),
+        "no rows": SampleInfo(EXOME),
+    }
+    write_table(table_of(ROWS, samples), tmp_path / name)
+    first = (tmp_path / name).read_bytes()
+    read = read_table(tmp_path / name)
+    assert read.samples["A"] == samples["A"]
+    assert read.samples["B"].assay.genes == {"MYC"}
+    assert read.samples["B"].accounting == {"zero": "-0.1"}
+    assert values(read, "B") == {"gene:MYC": 1.25, "arm:8q": 0}
+    assert (notes(read, "A"), values(read, "no rows")) == ({"gene:RB1": "loss"}, {})
+    write_table(read, tmp_path / name)
+    assert (tmp_path / name).read_bytes() == first
+
+
+@pytest.mark.parametrize("names", [["001", "1e5", "1"], ["NA", "=1+1", "'=x", '"q', "#c", "-5"]])
+def test_sample_names_stay_text(tmp_path, names):
+    write_table(table_of([(name, "x", 1, "007") for name in names]), tmp_path / "t.tsv")
+    read = read_table(tmp_path / "t.tsv")
+    assert list(read.samples) == read.rows["sample"].tolist() == names
+    assert set(read.rows["note"]) == {"007"}
+    assert "\n=" not in (tmp_path / "t.tsv").read_text()
+
+
+@pytest.mark.parametrize("name", ["t.tsv", "t.tsv.gz"])
+def test_a_file_cut_anywhere_is_an_error(tmp_path, name):
+    path = tmp_path / name
+    write_table(table_of(ROWS), path)
+    whole = path.read_bytes()
+    for length in [*range(0, len(whole), 7), len(whole) - 3, len(whole) - 1]:
+        path.write_bytes(whole[:length])
+        with pytest.raises(InputError, match=name):
+            read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format=1", "format=2", "upgrade"),
+        ("#tumortracer-features", "gene", "not a feature table"),
+        ("1.25", "inf", "not a number"),
+        ("1.25", "much", "damaged"),
+        ("rows=5", "rows=4", "more than the 4 rows"),
+        ("rows=5", "rows=99999999999", "over the limit"),
+        ("B\tarm", "C\tarm", "'C' has no assay"),
+    ],
+)
+def test_an_edited_file_is_refused(tmp_path, old, new, cause):
+    path = tmp_path / "t.tsv"
+    write_table(table_of(ROWS), path)
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(InputError, match=cause):
+        read_table(path)
+
+
+def test_a_pipe_is_refused_rather_than_read_in_part(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="pipe, not a file"):
+        read_table(tmp_path / "pipe")
+
+
+def test_any_value_is_read_back(tmp_path):
+    @given(st.lists(st.floats(-(2.0**30), 2.0**30, width=32), min_size=1, max_size=8))
+    def check(numbers):
+        table = table_of([("A", f"f{place}", x, "") for place, x in enumerate(numbers)])
+        write_table(table, tmp_path / "t.tsv")
+        read = read_table(tmp_path / "t.tsv").rows["value"].tolist()
+        assert read == pytest.approx(numbers, rel=1e-7, abs=1e-12)
+
+    check()

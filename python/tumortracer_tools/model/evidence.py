@@ -1,0 +1,122 @@
+"""Evidence is the model's own response: how its answer moves when one finding is undone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from tumortracer_tools.features.cohort import Cohort
+from tumortracer_tools.features.table import FeatureTable, Kind
+from tumortracer_tools.model.copy_changes import ARM_CHANGE
+from tumortracer_tools.model.file import Model
+from tumortracer_tools.model.findings import Finding, findings
+from tumortracer_tools.model.graph import Probabilities
+from tumortracer_tools.model.predict import score
+from tumortracer_tools.model.scores import Scores
+from tumortracer_tools.model.tumour import Measured, Tumour, tumours
+from tumortracer_tools.model.usual import Usual, expression_genes
+
+_TUMOURS_AT_ONCE = 32
+_TYPES_IN_QUESTION = 3
+_STATES = ("loss", "neutral", "gain", "")
+# Keeps the odds finite: for probabilities next to nothing, and for votes a few trees' worth.
+_LEAST_PROBABILITY, _LEAST_VOTES = 1e-12, 0.005
+
+
+@dataclass(frozen=True)
+class Evidence:
+    finding: Finding
+    without: float  # the best site's probability or score once the finding is undone
+    weight: float  # what the finding adds to the log odds of the best site
+    weight_over_runner_up: float  # and to its log odds against the second site
+
+
+@dataclass(frozen=True)
+class Explained:
+    tumour: Tumour
+    sites: list[str]  # best first, as the predictions table ranks them; empty without evidence
+    types: list[str]  # the likeliest cancer type at each of `sites`
+    evidence: list[Evidence]  # the strongest for the best site first
+
+
+def explain(model: Model, cohort: Cohort, scores: Scores) -> Iterator[Explained]:
+    """One for each sample, in order. `scores` is what the model gave this cohort."""
+    usual = Usual(model)
+    waiting = enumerate(tumours(cohort, expression_genes(model)))
+    while batch := list(islice(waiting, _TUMOURS_AT_ONCE)):
+        ranked = [_ranked(model, scores, at, tumour) for at, tumour in batch]
+        found = [
+            findings(own.tumour, scores.inputs[at], usual, own.types[:_TYPES_IN_QUESTION])
+            if len(own.sites) > 1
+            else []
+            for (at, _), own in zip(batch, ranked, strict=True)
+        ]
+        responses = _responses(model, [tumour for _, tumour in batch], found)
+        for own, its_findings, sites in zip(ranked, found, responses, strict=True):
+            yield replace(own, evidence=_weighed(model, own.sites, its_findings, sites))
+
+
+def _ranked(model: Model, scores: Scores, at: int, tumour: Tumour) -> Explained:
+    if np.isnan(scores.sites[at]).any():
+        return Explained(tumour, [], [], [])
+    names, shown = model.sites, scores.sites[at].round(4)
+    # The table's rounding decides the first place. Below it, small differences still count.
+    order = sorted(range(len(names)), key=lambda s: (s != shown.argmax(), -scores.sites[at, s]))
+    labels = list(model.classes)
+    best_type: dict[str, str] = {}
+    for place in np.argsort(-scores.types[at], kind="stable"):
+        best_type.setdefault(model.classes[labels[place]], labels[place])
+    sites = [names[place] for place in order]
+    at_first = [model.classes[label] == sites[0] for label in labels]
+    best_type[sites[0]] = labels[np.where(at_first, scores.types[at].round(4), -1).argmax()]
+    return Explained(tumour, sites, [best_type[site] for site in sites], [])
+
+
+def _responses(
+    model: Model, batch: Sequence[Tumour], found: Sequence[list[Finding]]
+) -> list[Probabilities]:
+    """For each tumour, its sites' scores as it is and then with each finding undone."""
+    tables, sex, sizes = [], {}, [len(own) + 1 if own else 0 for own in found]
+    for tumour, own, end, size in zip(batch, found, np.cumsum(sizes), sizes, strict=True):
+        names = [f"{number:06}" for number in range(end - size, end)]
+        if own:
+            tables += [_copies(kind, given, own, names) for kind, given in tumour.inputs.items()]
+        if tumour.sex:
+            sex |= dict.fromkeys(names, tumour.sex)
+    sites = score(model, Cohort.of(tables, sex)).sites if tables else np.empty((0, 0))
+    return np.split(sites, np.cumsum(sizes)[:-1])
+
+
+def _copies(kind: Kind, given: Measured, found: list[Finding], names: list[str]) -> FeatureTable:
+    edits = [{}, *(finding.undone if finding.kind == kind else {} for finding in found)]
+    features = list(dict.fromkeys([*given.values, *(name for edit in edits for name in edit)]))
+    column = {name: at for at, name in enumerate(features)}
+    values = np.tile(given.array(features), (len(edits), 1))
+    edited = np.zeros(values.shape, bool)
+    for row, edit in enumerate(edits):
+        columns = [column[name] for name in edit]
+        values[row, columns], edited[row, columns] = list(edit.values()), True
+    notes = None
+    if kind == "segments":  # a gene's note is its state, which one method reads
+        codes = {state: at for at, state in enumerate(_STATES)}
+        before = [codes.get(given.notes.get(name, ""), codes[""]) for name in features]
+        after = 1 + (values > ARM_CHANGE) - 1 * (values < -ARM_CHANGE)
+        notes = np.where(edited, after, before).astype(np.int8), _STATES
+    return FeatureTable.of_matrix(kind, dict.fromkeys(names, given.info), features, values, notes)
+
+
+def _weighed(
+    model: Model, ranking: list[str], found: list[Finding], sites: Probabilities
+) -> list[Evidence]:
+    if not found:
+        return []
+    least = _LEAST_PROBABILITY if model.method == "ensemble" else _LEAST_VOTES
+    best, second = (sites[:, model.sites.index(site)] for site in ranking[:2])
+    odds, lead = (np.log((best + least) / (rival.clip(0) + least)) for rival in (1 - best, second))
+    evidence = [
+        Evidence(finding, float(best[at]), float(odds[0] - odds[at]), float(lead[0] - lead[at]))
+        for at, finding in enumerate(found, start=1)
+        if np.isfinite(odds[at])
+    ]
+    return sorted(evidence, key=lambda item: -round(item.weight, 3))

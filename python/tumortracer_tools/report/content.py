@@ -1,0 +1,134 @@
+"""Everything that a tumour's report says, as the JSON from which its pages are made."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tumortracer_tools import __version__
+from tumortracer_tools.model.evidence import Evidence, Explained
+from tumortracer_tools.model.file import OTHER, Model
+from tumortracer_tools.model.names import site_name, type_name
+from tumortracer_tools.model.scores import Scores
+from tumortracer_tools.model.usual import ALL, Usual
+from tumortracer_tools.report.evidence_words import Comparison
+from tumortracer_tools.report.pictures import pictures
+from tumortracer_tools.report.trust import trust
+from tumortracer_tools.report.wording import RESEARCH_USE, amount, measure_of
+
+FORMAT_VERSION = 1
+_MOST_FOR, _MOST_AGAINST, _MOST_OVER_RUNNER_UP = 6, 3, 4
+_LEAST_WEIGHT = 0.05  # in log odds; less would be shown as no change
+
+
+def content(
+    model: Model,
+    usual: Usual,
+    scores: Scores,
+    at: int,
+    explained: Explained,
+    prediction: dict[str, Any],
+) -> dict[str, Any]:
+    """`at` is the sample's row in `scores`, and `prediction` its row of the predictions table."""
+    tumour, measure, ranked = explained.tumour, measure_of(model.method), bool(explained.sites)
+    return {
+        "format": FORMAT_VERSION,
+        "sample": tumour.sample,
+        "headline": _headline(prediction, measure),
+        "measure": measure,
+        "prediction": prediction,
+        "ranking": _ranking(model, scores, at, explained),
+        "unnamed": _unnamed(model, scores, at) if ranked and measure == "probability" else None,
+        "trust": trust(model, scores.settings[at], prediction) if ranked else None,
+        "evidence": _evidence(explained, usual) if len(explained.sites) > 1 else None,
+        "figures": pictures(tumour, scores.inputs[at], usual, explained.types[0]) if ranked else {},
+        "sex": tumour.sex,
+        "inputs": {
+            kind: {
+                "used": kind in scores.inputs[at],
+                "assay": own.info.assay.name,
+                "build": own.info.build,
+                "problems": list(own.info.problems),
+                "accounting": dict(own.info.accounting),
+            }
+            for kind, own in tumour.inputs.items()
+        },
+        "model": about_model(model),
+        "tumortracer": __version__,
+        "notice": RESEARCH_USE,
+    }
+
+
+def about_model(model: Model) -> dict[str, Any]:
+    # Two models may share a name, but not their answers to their test vectors.
+    digest = hashlib.sha256(
+        b"".join(graph.test_output.tobytes() for graph in model.graphs.values())
+    )
+    return {
+        "name": model.name,
+        "method": model.method,
+        "fingerprint": digest.hexdigest()[:8],
+        "trained_with": model.trained_with,
+        "patients": model.provenance.get("patients"),
+        "source": model.provenance.get("source", ""),
+    }
+
+
+def _headline(prediction: dict[str, Any], measure: str) -> str:
+    if prediction["called"] != "yes":
+        return f"No call: {prediction['reason']}."
+    site, label = prediction["site"], prediction["cancer_type"]
+    text = (
+        f"The likely origin is {site_name(site)} "
+        f"({measure} {amount(prediction['site_probability'], measure)})"
+    )
+    if label != site:
+        text += f", as {type_name(label)} ({amount(prediction['type_probability'], measure)})"
+    return f"{text}."
+
+
+def _ranking(model: Model, scores: Scores, at: int, explained: Explained) -> list[dict[str, Any]]:
+    place = {site: column for column, site in enumerate(model.sites)}
+    alone = {kind: own[at] for kind, own in scores.by_input.items() if not np.isnan(own[at, 0])}
+    return [
+        {
+            "site": site,
+            "site_name": site_name(site),
+            "cancer_type": label,
+            "type_name": type_name(label),
+            "value": float(scores.sites[at, place[site]].round(4)),
+            "by_input": {kind: float(own[place[site]].round(4)) for kind, own in alone.items()},
+        }
+        for site, label in zip(explained.sites, explained.types, strict=True)
+    ]
+
+
+def _unnamed(model: Model, scores: Scores, at: int) -> float:
+    is_other = [site == OTHER for site in model.classes.values()]
+    return float(scores.types[at, is_other].sum().round(4))
+
+
+def _evidence(explained: Explained, usual: Usual) -> dict[str, Any]:
+    def strongest(weigh: Callable[[Evidence], float], most: int, rival: str) -> list[Any]:
+        comparison = Comparison(explained.tumour, usual, explained.types[0], rival)
+        ranked = sorted(explained.evidence, key=lambda item: -round(weigh(item), 3))
+        return [
+            vars(comparison.words(item.finding))
+            | {
+                "input": item.finding.kind,
+                "log_odds": round(item.weight, 2),
+                "log_odds_over_runner_up": round(item.weight_over_runner_up, 2),
+                "value_without": round(item.without, 4),
+            }
+            for item in ranked[:most]
+            if weigh(item) >= _LEAST_WEIGHT
+        ]
+
+    return {
+        "for": strongest(lambda item: item.weight, _MOST_FOR, ALL),
+        "against": strongest(lambda item: -item.weight, _MOST_AGAINST, ALL),
+        "over_runner_up": strongest(
+            lambda item: item.weight_over_runner_up, _MOST_OVER_RUNNER_UP, explained.types[1]
+        ),
+    }

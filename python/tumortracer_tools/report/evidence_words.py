@@ -1,0 +1,163 @@
+"""A finding in plain words, and how common it is in the cancers in question."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tumortracer_tools.features.assay import TERT_PROMOTER
+from tumortracer_tools.model.copy_changes import ARM_CHANGE
+from tumortracer_tools.model.experts.base import named
+from tumortracer_tools.model.experts.exome import SBS6, SBS96
+from tumortracer_tools.model.findings import Finding, marker_levels, mutated_genes
+from tumortracer_tools.model.tumour import Measured, Tumour
+from tumortracer_tools.model.usual import ALL, FEWEST_PATIENTS, Frequency, Series, Usual
+from tumortracer_tools.report.wording import counted, listed, percent, tpm
+
+FEWEST_CONTEXTS = 15  # under this, only the six substitutions are spoken of and drawn
+_PATTERNS = {
+    "C>T at CpG": r".\[C>T\]G",
+    "C>T after a C or T (as from sunlight)": r"[CT]\[C>T\].",
+    "C>T or C>G in TCA or TCT (as from APOBEC)": r"T\[C>[TG]\][AT]",
+    "T>G before a T": r".\[T>G\]T",
+} | {name: rf".\[{name}\]." for name in SBS6}
+_CHANNELS = np.array([pd.Index(SBS96).str.fullmatch(pattern) for pattern in _PATTERNS.values()])
+_NAMED = 3
+UNKNOWN = "not known"
+
+
+@dataclass(frozen=True)
+class Words:
+    finding: str
+    compared: str  # what the two values below are of
+    in_type: str
+    in_rival: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    tumour: Tumour
+    usual: Usual
+    label: str
+    rival: str  # another cancer type, or ALL for the rest
+
+    def words(self, finding: Finding) -> Words:
+        own = self.tumour.inputs[finding.kind]
+        if finding.kind == "expression":
+            return self._expression(finding, own)
+        series = self.usual.series(finding.kind, own.info.assay, self.label)
+        if finding.family == "spectrum":
+            return self._spectrum(own, series)
+        if finding.family == "burden":
+            return self._burden(own)
+        text, compared, event = (self._mutation if finding.kind == "calls" else _copy_change)(
+            finding, own, series
+        )
+        if self.rival == ALL:
+            rival = series.elsewhere(event, self.label)
+        else:
+            rival = self.usual.series(finding.kind, own.info.assay, self.rival).frequency(
+                event, self.rival
+            )
+        return Words(
+            text, compared, _how_often(series.frequency(event, self.label)), _how_often(rival)
+        )
+
+    def _mutation(self, finding: Finding, calls: Measured, series: Series) -> tuple[str, str, str]:
+        [gene] = finding.subjects
+        name = "TERT promoter" if gene == TERT_PROMOTER else gene
+        whole_gene = f"any {name} mutation", f"mutated:{gene}"
+        if finding.family == "absence":
+            return f"No {name} mutation", *whole_gene
+        changes = mutated_genes(calls)[gene]
+        names = [self._change(feature, calls.notes[feature]) for feature in changes]
+        text = f"{name} {_some(names) or 'mutation'}"
+        if len(changes) == 1:
+            # A change is compared on its own only where it is a large part of its gene's.
+            for label in (self.label, ALL):
+                own, of = (series.frequency(e, label).share for e in (changes[0], whole_gene[1]))
+                if own > 0.15 * of:
+                    return text, "this change", changes[0]
+        return text, *whole_gene
+
+    def _change(self, feature: str, note: str) -> str:
+        if note.startswith("codon ") or note in ("", "promoter"):
+            bases = feature.split(":", 2)[2]
+            fallback = f"{bases} ({note})" if note.startswith("codon ") else bases
+            return self.usual.protein_changes.get(feature, fallback)
+        return re.sub("^in frame", "in-frame indel", note).replace(
+            "splice site", "splice-site change"
+        )
+
+    def _spectrum(self, calls: Measured, series: Series) -> Words:
+        counts, exomes = calls.array(named("sbs96", SBS96), 0), self.usual.exomes("calls")
+        if counts.sum() >= FEWEST_CONTEXTS and exomes.usual("sbs96", ALL):
+            family, names, channels, series = "sbs96", list(_PATTERNS), _CHANNELS, exomes
+        else:
+            family, names, channels = "sbs6", SBS6, np.eye(len(SBS6))
+            counts = calls.array(named(family, SBS6), 0)
+        if not counts.sum() or not series.usual(family, ALL):
+            return Words("The mutation spectrum", "", "", "")
+        own = channels @ counts / counts.sum()
+        average = channels @ series.usual(family, ALL)
+        usual = [series.usual(family, label) for label in (self.label, self.rival)]
+        # The pattern that is named is the one in which this tumour stands out most.
+        at = int((np.sqrt(own) - np.sqrt(average)).argmax())
+        return Words(
+            f"The mutation spectrum: {percent(own[at])} {names[at]}",
+            "mean share of that pattern",
+            *(percent(channels[at] @ shares) if shares else UNKNOWN for shares in usual),
+        )
+
+    def _burden(self, calls: Measured) -> Words:
+        usual = [self.usual.exomes("calls").usual("burden", c) for c in (self.label, self.rival)]
+        return Words(
+            counted(round(calls.values["burden:nonsynonymous"]), "protein-changing mutation"),
+            "middle half of tumours",
+            *(f"{own[0]:,} to {own[2]:,}" if own else UNKNOWN for own in usual),
+        )
+
+    def _expression(self, finding: Finding, expression: Measured) -> Words:
+        genes, levels = finding.subjects, marker_levels(expression, self.usual)
+        state = finding.family.capitalize()
+        level = float(np.mean([levels.of[gene] for gene in genes]))
+        amount = f"{'about ' * levels.is_rescaled}{tpm(level)}"
+        if len(genes) == 1:
+            text = f"{state} {genes[0]} expression: {amount}"
+        else:
+            text = f"{state} expression of {_some(list(genes))}, together: typically {amount}"
+
+        def usually(label: str) -> str:
+            known = [own for gene in genes if (own := self.usual.level(gene, label)) is not None]
+            return tpm(float(np.mean(known))) if len(known) == len(genes) else UNKNOWN
+
+        return Words(text, "usual level", usually(self.label), usually(self.rival))
+
+
+def _copy_change(finding: Finding, segments: Measured, _: Series) -> tuple[str, str, str]:
+    subject = finding.subjects[0]
+    event = f"{finding.family}:{subject}"
+    if finding.family in ("gain", "loss"):
+        if abs(segments.values[f"arm:{subject}"]) > ARM_CHANGE + 1e-6:
+            return f"{finding.family.capitalize()} of {subject}", "this change", event
+        return f"Slight {finding.family} of {subject}", f"clear {finding.family}", event
+    change = "Amplification" if finding.family == "amplified" else "Focal deletion"
+    compared = f"{subject} {finding.family}" if len(finding.subjects) > 1 else "this change"
+    return f"{change} of {_some(list(finding.subjects))}", compared, event
+
+
+def _some(names: list[str]) -> str:
+    if len(names) <= _NAMED + 1:
+        return listed(names)
+    return listed([*names[:_NAMED], f"{len(names) - _NAMED} more"])
+
+
+def _how_often(frequency: Frequency) -> str:
+    if not frequency.patients:
+        return UNKNOWN
+    if frequency.carriers is not None:
+        return percent(frequency.share)
+    return f"under {np.ceil(100 * FEWEST_PATIENTS / frequency.patients):.0f}%".replace(
+        "under 100%", UNKNOWN
+    )

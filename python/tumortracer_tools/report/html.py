@@ -1,0 +1,53 @@
+"""The HTML pages. Each is one file that needs no network."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tumortracer_tools import __version__
+from tumortracer_tools.model.names import site_name, type_name
+from tumortracer_tools.report import wording
+from tumortracer_tools.report.drawing import WIDTH, Box
+from tumortracer_tools.report.layout import Report, is_called, sections
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("tumortracer_tools.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "outline": _outline,
+        "block_type": lambda block: type(block).__name__,
+        "amount": wording.amount,
+        "counted": wording.counted,
+        "site_name": site_name,
+        "type_name": type_name,
+        "input_name": wording.INPUT_NAMES.get,
+    }
+    return environment
+
+
+def _outline(boxes: Sequence[Box]) -> str:
+    """Many boxes as one SVG path."""
+    return "".join(f"M{x:.2f} {y:.1f}h{w:.2f}v{h:.1f}h-{w:.2f}z" for x, y, w, h in boxes)
+
+
+def tumour_page(report: Report) -> str:
+    page = _templates().get_template("tumour.html")
+    return page.render(
+        report=report, called=is_called(report), sections=sections(report), width=WIDTH
+    )
+
+
+def cohort_page(index: dict[str, Any], tally: dict[str, int]) -> str:
+    page = _templates().get_template("cohort.html")
+    return page.render(index, tally=tally, version=__version__, notice=wording.RESEARCH_USE)

@@ -1,0 +1,76 @@
+"""Joining the report folders of several batches."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.output import whole_folder, write_tsv
+from tumortracer_tools.report.content import FORMAT_VERSION
+from tumortracer_tools.report.file_names import file_stems
+from tumortracer_tools.report.overview import INDEX, write_overview
+
+
+def merge(reports: Sequence[Path], outdir: Path) -> pd.DataFrame:
+    """Write `predictions.tsv` and `report/` into `outdir`, as one run of all the samples would."""
+    indexes = [_read_index(folder) for folder in reports]
+    rows: dict[str, dict[str, Any]] = {}
+    sources: dict[str, Path] = {}
+    for folder, index in zip(reports, indexes, strict=True):
+        if index["model"] != indexes[0]["model"]:
+            raise InputError(f"was made with another model than {reports[0]}", folder)
+        for tumour in index["tumours"]:
+            sample = tumour["prediction"]["sample"]
+            if sample in rows:
+                raise InputError(f"sample {sample!r} is also in {sources[sample].parent}", folder)
+            rows[sample], sources[sample] = tumour["prediction"], folder / tumour["file"]
+    # Names that differ only in case may meet here for the first time.
+    stems = file_stems(sorted(rows))
+    predictions = pd.DataFrame([rows[sample] for sample in stems])
+    with whole_folder(outdir) as draft:
+        (draft / "report").mkdir()
+        for sample, stem in stems.items():
+            for suffix in (".html", ".json", ".pdf"):
+                source = Path(f"{sources[sample]}{suffix}")
+                if suffix != ".pdf" or source.exists():
+                    shutil.copyfile(source, draft / "report" / f"{stem}{suffix}")
+        tumours = [{"file": stem, "prediction": rows[sample]} for sample, stem in stems.items()]
+        write_overview(indexes[0] | {"tumours": tumours}, draft / "report")
+        write_tsv(predictions, draft / "predictions.tsv")
+    return predictions
+
+
+def _read_index(folder: Path) -> dict[str, Any]:
+    path = folder / INDEX
+    if not path.is_file():
+        hint = f"; give {folder / 'report'}" if (folder / "report" / INDEX).is_file() else ""
+        raise InputError(f"is not a report folder, since it has no {INDEX}{hint}", folder)
+    try:
+        index: dict[str, Any] = json.loads(path.read_bytes())
+        if index["format"] != FORMAT_VERSION:
+            raise InputError("was written by another version of tumortracer", path)
+        _check(index)
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"is damaged ({error})", path) from error
+    return index
+
+
+_TEXT_COLUMNS = ("sample", "site", "cancer_type", "called", "reason", "inputs")
+
+
+def _check(index: dict[str, Any]) -> None:
+    rows = [tumour["prediction"] for tumour in index["tumours"]]
+    whole = all(
+        all(isinstance(row[column], str) for column in _TEXT_COLUMNS)
+        and (row["called"] == "no" or 0 <= row["site_probability"] <= 1)
+        for row in rows
+    )
+    if not (rows and whole and index["model"]["name"] is not None and index["measure"]):
+        raise ValueError("its predictions are incomplete")
+    files = file_stems(row["sample"] for row in rows).values()
+    if list(files) != [tumour["file"] for tumour in index["tumours"]]:
+        raise ValueError("its file names do not match its samples")

@@ -1,0 +1,58 @@
+"""The files that describe a whole report folder: its index, its page and its MultiQC section."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from markupsafe import escape
+
+from tumortracer_tools.model.names import site_name, type_name
+from tumortracer_tools.report.html import cohort_page
+from tumortracer_tools.report.wording import RESEARCH_USE, amount, capitalised
+
+INDEX = "index.json"
+MULTIQC = "tumortracer_mqc.json"
+
+
+def write_json(content: Any, path: Path) -> None:
+    path.write_text(json.dumps(content, allow_nan=False) + "\n", "utf-8", newline="\n")
+
+
+def write_overview(index: dict[str, Any], folder: Path) -> None:
+    """`index` has `format`, `model`, `measure` and `tumours`, each a `file` and a `prediction`."""
+    rows = [tumour["prediction"] for tumour in index["tumours"]]
+    tally = Counter(sorted(row["site"] for row in rows if row["called"] == "yes"))
+    page = cohort_page(index, dict(tally.most_common()))
+    (folder / "index.html").write_text(page, "utf-8", newline="\n")
+    write_json(index, folder / INDEX)
+    write_json(_multiqc(rows, index["measure"]), folder / MULTIQC)
+
+
+def _multiqc(rows: list[dict[str, Any]], measure: str) -> dict[str, Any]:
+    def cells(row: dict[str, Any]) -> dict[str, str]:
+        if row["called"] != "yes":
+            return {"answer": "no call", "reason": row["reason"]}
+        return {
+            "answer": site_name(row["site"]),
+            "type": type_name(row["cancer_type"]),
+            "value": amount(row["site_probability"], measure),
+        }
+
+    titles = {"answer": "Answer", "type": "Type", "value": capitalised(measure)}
+    return {
+        "id": "tumortracer",
+        "section_name": "TumorTracer",
+        "description": f"Each tumour's tissue of origin. {RESEARCH_USE}",
+        "plot_type": "table",
+        "pconfig": {"id": "tumortracer_table", "title": "Tissue of origin", "no_violin": True},
+        "headers": {
+            key: {"title": title, "scale": False}
+            for key, title in (titles | {"reason": "Why no call"}).items()
+        },
+        # MultiQC puts names and cells into its page as HTML.
+        "data": {
+            str(escape(row["sample"])): {key: str(escape(text)) for key, text in cells(row).items()}
+            for row in rows
+        },
+    }

@@ -1,0 +1,97 @@
+"""How far to trust an answer, from the held-out figures that the model carries."""
+
+from typing import Any
+
+from tumortracer_tools.model.file import Model
+from tumortracer_tools.model.names import site_name, type_name
+from tumortracer_tools.report.wording import listed, measure_of, percent
+
+_FEWEST_ALIKE = 20
+
+
+def trust(model: Model, setting: str, prediction: dict[str, Any]) -> dict[str, Any]:
+    held_out = model.accuracy.get(setting)
+    if not held_out:
+        none = "The model carries no accuracy figures for this combination of inputs."
+        return {"setting": setting, "statements": [none], "classes": []}
+    if prediction["called"] == "yes":
+        statements = [_calls_like_this(held_out, prediction, measure_of(model.method))]
+        statements += _mistakes(held_out, prediction["site"])
+        classes = _classes(model, held_out, prediction)
+    else:
+        statements, classes = _no_calls(held_out), []
+    statements.append(
+        "These figures come from cross-validation within the training cohorts. Expect lower "
+        "accuracy on other hospitals' data."
+    )
+    return {"setting": setting, "statements": statements, "classes": classes}
+
+
+def _calls_like_this(held_out: dict[str, Any], prediction: dict[str, Any], measure: str) -> str:
+    value = prediction["site_probability"]
+    band = next(band for band in held_out["by_probability"] if value <= band["to"])
+    if band["n"] < _FEWEST_ALIKE:
+        return (
+            f"Too few held-out tumours had a {measure} like this one to measure its accuracy. Of "
+            f"{_calls(held_out):,} calls from these inputs, "
+            f"{percent(held_out['called_accuracy'])} named the right site."
+        )
+    low, high = (
+        f"{band[end]:.0%}" if measure == "probability" else band[end] for end in ("from", "to")
+    )
+    span = f"over {low}" if band["to"] == 1 else f"from {low} to {high}"
+    return (
+        f"Answers like this one named the right site in {percent(band['right'])} of "
+        f"{band['n']:,} held-out tumours (the same inputs, and a {measure} {span})."
+    )
+
+
+def _calls(held_out: dict[str, Any]) -> int:
+    return round(float(held_out["n"] * held_out["called"]))
+
+
+def _mistakes(held_out: dict[str, Any], site: str) -> list[str]:
+    """The true sites of tumours that were wrongly given this one."""
+    counts = {true: own["mistaken_for"].get(site, 0) for true, own in held_out["sites"].items()}
+    commonest = sorted(filter(counts.get, counts), key=lambda true: -counts[true])[:3]
+    names = [
+        f"{site_name(true).replace('other', 'other sites')} ({counts[true]:,})"
+        for true in commonest
+    ]
+    return [f"Tumours wrongly placed at this site came from {listed(names)}, among others."] * bool(
+        names
+    )
+
+
+def _no_calls(held_out: dict[str, Any]) -> list[str]:
+    withheld = held_out["n"] - _calls(held_out)
+    if withheld < _FEWEST_ALIKE:
+        return [f"With these inputs, {withheld} of {held_out['n']:,} held-out tumours got no call."]
+    right = held_out["n"] * held_out["site_accuracy"]
+    right -= _calls(held_out) * (held_out["called_accuracy"] or 0)
+    return [
+        f"With these inputs, {withheld:,} of {held_out['n']:,} held-out tumours got no call. The "
+        f"best-ranked site was wrong for {percent(1 - right / withheld)} of those."
+    ]
+
+
+def _classes(
+    model: Model, held_out: dict[str, Any], prediction: dict[str, Any]
+) -> list[dict[str, Any]]:
+    site, label = prediction["site"], prediction["cancer_type"]
+    trained = model.provenance.get("patients_by_type", {})
+    at_site = [name for name, own in model.classes.items() if own == site]
+    levels = [("site", site_name(site), at_site, held_out["sites"].get(site, {}))]
+    if len(at_site) > 1:
+        levels.append(("type", type_name(label), [label], held_out["types"].get(label, {})))
+    return [
+        {
+            "level": level,
+            "name": name,
+            "training_patients": sum(trained.get(own, 0) for own in labels),
+            "held_out": figures.get("n", 0),
+            "recall": figures.get("recall"),
+            "precision": figures.get("precision"),
+        }
+        for level, name, labels, figures in levels
+    ]

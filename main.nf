@@ -50,7 +50,7 @@ workflow PIPELINE {
                 .map { tables -> [[id: 'trained'], tables, sheet] }
         )
         TUMORTRACER_EVALUATE(TUMORTRACER_TRAIN.out.held_out.map { meta, held_out -> [meta, held_out, sheet] })
-        ch_version = TUMORTRACER_TRAIN.out.versions_tumortracer
+        ch_version = TUMORTRACER_FEATURES.out.tool_version
     }
     else {
         TUMORTRACER(ch_calls, ch_segments, ch_expression, ch_reference, settings)

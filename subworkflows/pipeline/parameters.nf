@@ -51,6 +51,12 @@ def checkParameters(given) {
     if (isSet(given.train) && given.sarek_results) {
         faults << '--train needs --input, a sheet with labels'
     }
+    // Nextflow would take the name of a missing image file for one to download.
+    def image = (given.container ?: "${projectDir}/tumortracer.sif").toString()
+    def is_file = workflow.containerEngine in ['singularity', 'apptainer'] && !image.contains('://')
+    if (is_file && !file(image, glob: false).exists()) {
+        faults << "the image ${image} does not exist; build it as docs/containers.md says, or name it with --container"
+    }
     if (faults) {
         error("Check the parameters:\n  ${faults.join('\n  ')}")
     }

@@ -20,7 +20,7 @@ workflow TUMORTRACER {
         TUMORTRACER_PREDICT.out.report
             .map { _meta, report -> report }
             .collect(sort: { report -> report.name })
-            .map { reports -> [[id: 'cohort'], reports] }
+            .map { reports -> [[id: 'tumortracer'], reports] }
     )
 
     emit:

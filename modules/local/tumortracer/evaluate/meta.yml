@@ -7,6 +7,7 @@ keywords:
 tools:
 - tumortracer:
     description: Names a tumour's tissue of origin. For research use.
+    doi: 10.1186/s12920-015-0130-0 # the TumorTracer method
     licence:
     - MIT
     identifier: ''

@@ -10,9 +10,9 @@ process TUMORTRACER_MERGE {
     tuple val(meta), path(reports, stageAs: 'reports*/*', arity: '1..*')
 
     output:
-    tuple val(meta), path("*.merged/predictions.tsv"), emit: predictions
-    tuple val(meta), path("*.merged/report"), emit: report
-    tuple val(meta), path("*_mqc.json"), emit: multiqc
+    tuple val(meta), path("${prefix}/predictions.tsv"), emit: predictions
+    tuple val(meta), path("${prefix}/report"), emit: report
+    tuple val(meta), path("${prefix}/report/tumortracer_mqc.json"), emit: multiqc
     tuple val("${task.process}"), val('tumortracer'), eval("tumortracer --version | cut -d' ' -f2"), emit: versions_tumortracer, topic: versions
 
     when:
@@ -20,20 +20,18 @@ process TUMORTRACER_MERGE {
 
     script:
     def args = task.ext.args ?: ''
-    def prefix = task.ext.prefix ?: safeName(meta.id)
+    prefix = task.ext.prefix ?: safeName(meta.id)
     """
     tumortracer merge \\
         ${reports} \\
         ${args} \\
-        --outdir ${prefix}.merged
-
-    cp ${prefix}.merged/report/tumortracer_mqc.json .
+        --outdir ${prefix}
     """
 
     stub:
-    def prefix = task.ext.prefix ?: safeName(meta.id)
+    prefix = task.ext.prefix ?: safeName(meta.id)
     """
-    mkdir -p ${prefix}.merged/report
-    touch ${prefix}.merged/predictions.tsv ${prefix}.merged/report/index.html tumortracer_mqc.json
+    mkdir -p ${prefix}/report
+    touch ${prefix}/predictions.tsv ${prefix}/report/index.html ${prefix}/report/tumortracer_mqc.json
     """
 }

@@ -7,6 +7,7 @@ keywords:
 tools:
 - tumortracer:
     description: Names a tumour's tissue of origin. For research use.
+    doi: 10.1186/s12920-015-0130-0 # the TumorTracer method
     licence:
     - MIT
     identifier: ''
@@ -22,7 +23,7 @@ output:
   - - meta:
         type: map
         description: Names the tumour or batch, such as `[ id:'batch_01' ]`
-    - '*.merged/predictions.tsv':
+    - ${prefix}/predictions.tsv:
         type: file
         description: One row a tumour
         ontologies: []
@@ -30,14 +31,14 @@ output:
   - - meta:
         type: map
         description: Names the tumour or batch, such as `[ id:'batch_01' ]`
-    - '*.merged/report':
+    - ${prefix}/report:
         type: directory
         description: A page for each tumour, and the cohort page
   multiqc:
   - - meta:
         type: map
         description: Names the tumour or batch, such as `[ id:'batch_01' ]`
-    - '*_mqc.json':
+    - ${prefix}/report/tumortracer_mqc.json:
         type: file
         description: Custom content for MultiQC
         ontologies: []

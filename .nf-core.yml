@@ -1,0 +1,2 @@
+repository_type: modules
+org_path: local

@@ -1,0 +1,33 @@
+name: tumortracer_features
+description: Turn the calls, segments and expression of many tumours into feature tables, in batches
+keywords:
+- cancer
+- tissue of origin
+- somatic variants
+- copy number
+- expression
+components:
+- tumortracer/calltofeatures
+- tumortracer/cntogenes
+- tumortracer/exprtofeatures
+input:
+- ch_calls:
+    description: '[ meta, file or files ]. meta has `id`, and may have `sex`, `assay` (a name or a
+      file) and `tumor_column`'
+- ch_segments:
+    description: '[ meta, file ], joined to the rest on meta.id'
+- ch_expression:
+    description: '[ meta, file ], joined to the rest on meta.id'
+- ch_reference:
+    description: '[ meta, fasta, index ], or an empty channel'
+- settings:
+    description: Map of build, assay, spectrum and batch_size, each optional. Segments need build
+output:
+- features:
+    description: '[ meta, feature tables, samples ] for each batch'
+- tool_version:
+    description: '[ process, tool, version ]'
+authors:
+- TumorTracer Tools contributors
+maintainers:
+- TumorTracer Tools contributors

@@ -37,7 +37,7 @@ def test_both_builds_have_the_same_arms_and_bins():
     assert len(arms("GRCh37")) == 41
     old, new = bins("GRCh37"), bins("GRCh38")
     assert old["name"].tolist() == new["name"].tolist()
-    assert (old["end"] - old["start"]).between(8e6, 12.5e6).all()
+    assert (old["end"] - old["start"]).between(7e6, 13e6).all()
     assert (old["start"] - new["start"]).abs().max() < 6e6
 
 

@@ -82,6 +82,8 @@ def test_array_values_are_unlogged_and_named(convert):
         (np.log(TPM + 1), "auto", "natural or base-10"),
         (np.log10(TPM + 1), "auto", "natural or base-10"),
         (np.log2(TPM + 1), "tpm", "logs and not tpm"),
+        (np.log2(COUNTS + 1), "counts", "logs and not counts"),
+        (np.log2(TPM * 300 + 1), "auto", "too much for TPM.*un-log"),
         (TPM, "log2", "not log2"),
         (TPM * 300, "auto", "too much for TPM"),
         (COUNTS[:500].round(), "auto", "counts for only 500 genes"),

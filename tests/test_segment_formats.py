@@ -169,7 +169,8 @@ def test_a_cut_gzip_stream_is_an_error(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(records, "MAX_SEGMENTS"), (delimited, "MAX_LINE_CHARACTERS")]
+    ("module", "limit"),
+    [(records, "MAX_SEGMENTS"), (delimited, "MAX_LINE_CHARACTERS"), (delimited, "MAX_BYTES")],
 )
 def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 20)

@@ -63,10 +63,11 @@ def to_tpm(values: Floats, gene: Ints, lengths: Floats, unit: Unit) -> Converted
             "the whole transcriptome; give every gene, or TPM"
             + (" (--unit tpm if that is what they are)" if unit == "auto" else "")
         )
-    if name == "TPM" and unit == "auto" and level.sum() > MAX_TPM_SUM:
+    if name.endswith("TPM") and unit in ("auto", "log2") and is_whole and level.sum() > MAX_TPM_SUM:
         raise UnusableError(
             f"the values sum to {level.sum():,.0f}, too much for TPM, but do not grow with gene "
-            "length as counts do; give --unit counts, or --unit fpkm for FPKM-UQ"
+            f"length as counts do; {'un-log them and ' if is_logged else ''}give --unit counts, "
+            "or --unit fpkm for FPKM-UQ"
         )
     if is_counts:
         level = level / lengths[present]
@@ -93,7 +94,7 @@ def _is_logged(values: Floats, unit: Unit) -> bool:
     if top > MAX_LOG2:
         return False
     if unit != "auto":
-        if len(values) >= MIN_WHOLE_GENES and values.sum() < 0.2 * MILLION and unit != "counts":
+        if len(values) >= MIN_WHOLE_GENES and (values != values.round()).any():
             raise UnusableError(f"the values reach only {top:g}, so they are logs and not {unit}")
         return False
     if len(values) < MIN_GENES_TO_TELL:

@@ -192,7 +192,7 @@ class _Tumour:
                     "ratios under the heading of copy number"
                 )
             value = np.log2(value.clip(min=MIN_COPIES))
-        elif baseline >= 0.8 and value.min() >= 0:  # as in DRAGEN's .seg
+        elif baseline >= 0.8 and value.min() >= 0:  # some callers put linear ratios in a .seg
             self.accounting["unit"] = "linear ratio"
             value = np.log2(value.clip(min=baseline * MIN_COPIES / 2))
         logged = Profile(profile.start, profile.end, value)

@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from statistics import mode
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.text import open_text
 from tumortracer_tools.output import from_text
 
+MAX_BYTES = 8_000_000_000
 MAX_LINE_CHARACTERS = 10_000_000
 MAX_PREAMBLE_LINES = 20_000
 _HEAD_LINES = 100
@@ -117,9 +119,11 @@ class Table:
     def _parse(
         self, body: str, lines: NDArray[np.int64], text: list[int], numbers: list[int]
     ) -> Block:
+        missing: dict[Any, Any] = dict.fromkeys(numbers, MISSING)
+
         def read(number_type: type) -> pd.DataFrame:
-            types: dict[Hashable, type] = dict.fromkeys(text, object)
-            types.update((place, number_type) for place in numbers)
+            types: dict[int, type] = dict.fromkeys(text, object)
+            types.update(dict.fromkeys(numbers, number_type))
             return pd.read_csv(
                 io.BytesIO(body.encode()),
                 sep=self.delimiter,
@@ -127,7 +131,7 @@ class Table:
                 usecols=[*text, *numbers],
                 dtype=types,
                 keep_default_na=False,
-                na_values=dict.fromkeys(numbers, MISSING) if number_type is float else None,
+                na_values=missing if number_type is float else None,
                 skipinitialspace=True,
                 low_memory=False,
             )
@@ -172,6 +176,8 @@ class Table:
 
 def open_table(path: Path, if_empty: str = "is empty") -> Table:
     """Find the header, below any comments, warnings and titles."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"is over the limit of {MAX_BYTES:,} bytes", path)
     lines = _head(path)
     filled = [line for line in lines if line.strip(' \t\n",;') and not line.startswith("@")]
     if not filled:

@@ -137,6 +137,7 @@ def _human_symbols(ids: Sequence["pd.Index[str]"], table: Table) -> "pd.Index[st
 
 def _symbols(names: "pd.Index[str]") -> NDArray[np.object_]:
     """Also reads joined names: `TP53|7157`, `TP53 (7157)`, `ENST...|ENSG...`, `ENSG..._TP53`."""
+    names = names.where(~names.isin(MISSING), "")  # NA is also a former symbol of XK
     symbols = current_symbols(names).to_numpy(dtype=object, copy=True)
     for pattern in (r"(ENSG\d{11})", r"[|(](\d+)\)?$", r"^([^|( ]+) ?[|(]"):
         unknown = np.flatnonzero(pd.isna(symbols))

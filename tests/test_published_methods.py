@@ -129,8 +129,16 @@ def test_a_gene_or_input_that_some_tumours_lack_teaches_nothing(cli, tmp_path):
     train(cli, write_cohort(tmp_path, change=change), "toome")
     model = load_model(tmp_path / "toome.model")
     assert all("KLK3" not in own["expression"] for own in model.schema["medians"].values())
-    assert "prostate00" not in read(tmp_path / "toome.tsv").index
-    assert model.provenance["samples_used"] == 35
+    assert read(tmp_path / "toome.tsv").loc["prostate00", "inputs"] == "expression"
+    assert model.provenance["samples_by_input"] == {"calls": 35, "expression": 36}
+
+
+def test_toome_asks_for_no_calls_when_it_keeps_no_mutation(cli, tmp_path):
+    def change(name, features):
+        features["calls"] = {"burden:nonsynonymous": 40, "gene:TTN": 1}
+
+    train(cli, write_cohort(tmp_path, change=change), "toome")
+    assert list(load_model(tmp_path / "toome.model").graphs) == ["expression"]
 
 
 def test_a_label_without_an_input_stops_training(cli, tmp_path):

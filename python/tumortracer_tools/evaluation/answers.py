@@ -1,6 +1,7 @@
 """Predictions set beside their labels: one row a labelled tumour."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,10 +75,10 @@ def join_answers(
     scores = scores.set_axis(_spelled_as(scores.columns.to_series(), table.get("site", ())), axis=1)
     called = table["called"] == "yes" if "called" in table else None
     nameable = pd.Series(True, index=table.index)
-    found = []
+    found: list[Answers] = []
     for level, column in pairs.items():
-        answer = table[level]
         ranked = list(scores.columns) if level == "site" else []
+        answer = _spelled_as(table[level], ranked)
         names = {*answer, *ranked} - {""}
         truth = _spelled_as(_blanked(own[column]), [_OTHER, *sorted(names)])
         labelled = truth != ""
@@ -119,7 +120,7 @@ def compare_names(truth: Sequence[str], answers: Sequence[str]) -> Answers:
     rows = rows.assign(right=rows["truth"] == rows["answer"], nameable=True, called=True)
     rows = rows.assign(probability=np.nan, confidence=np.nan)
     nothing = rows[[]]
-    return Answers("cancer_type", rows, nothing, nothing, pd.Series([], dtype=bool), 0)
+    return Answers("cancer_type", rows, nothing, nothing, rows["called"][:0], 0)
 
 
 def _check_labels(truth: "pd.Series[str]", names: set[str], column: str) -> None:
@@ -135,7 +136,7 @@ def _check_labels(truth: "pd.Series[str]", names: set[str], column: str) -> None
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_]+", "_", name.casefold())
+    return re.sub(r"[\s_]+", "_", unicodedata.normalize("NFKC", name).casefold().rstrip("."))
 
 
 def _spelled_as(texts: "pd.Series[str]", names: Iterable[str]) -> "pd.Series[str]":

@@ -63,10 +63,11 @@ def per_class(table: pd.DataFrame, path: Path) -> None:
 
 def top_n(table: pd.DataFrame, path: Path) -> None:
     with chart(path, f"Label among the top sites ({table['n'].iloc[0]:,} tumours)") as axes:
-        axes.fill_between(table["top"], table["low"], table["high"], color=BLUE, alpha=0.2, lw=0)
-        axes.plot("top", "accuracy", "o-", data=table, color=BLUE, label="model, with 95% interval")
-        axes.plot("top", "by_frequency", "--", data=table, color=ORANGE, label="commonest labels")
-        axes.plot("top", "by_chance", ":", data=table, color=GREY, label="chance")
+        top = table["top"]
+        axes.fill_between(top, table["low"], table["high"], color=BLUE, alpha=0.2, lw=0)
+        axes.plot(top, table["accuracy"], "o-", color=BLUE, label="model, with 95% interval")
+        axes.plot(top, table["by_frequency"], "--", color=ORANGE, label="commonest labels")
+        axes.plot(top, table["by_chance"], ":", color=GREY, label="chance")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.set_xlabel("Sites considered")
         percent_axis(axes, "y", "Share of tumours")

@@ -64,7 +64,7 @@ class Forest:
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 3)]
         onnx = helper.make_model(graph, opset_imports=opsets, ir_version=8)
-        return checked_graph(onnx.SerializeToString(), examples, self.votes(examples))
+        return checked_graph(onnx.SerializeToString(), examples, self.votes)
 
 
 def _attributes(trees: Sequence[Tree]) -> dict[str, Any]:

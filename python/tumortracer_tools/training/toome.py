@@ -10,38 +10,61 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.model.file import Model
 from tumortracer_tools.model.toome import POOL, inputs
 from tumortracer_tools.model.votes import setting_name
+from tumortracer_tools.training.forests import Indices
 from tumortracer_tools.training.toome_genes import Candidates, candidates, top
 from tumortracer_tools.training.train import Options, Trained
-from tumortracer_tools.training.voting import folds_of, new_model, validate
+from tumortracer_tools.training.voting import folds_of, new_model, record_of, validate
 
 
 def fit(cohort: Cohort, labels: pd.DataFrame, options: Options) -> Trained:
-    every = candidates(cohort, labels, options.folds)
-    cohort = replace(cohort, samples=list(every.labels.index))
-    model = new_model(every.labels, every.kinds, {"medians": {}}, options)
-    held_out = _add_forest(model, cohort, every, options)
-    if len(every.kinds) > 1:  # for tumours that have expression but no usable calls
-        _add_forest(model, cohort, every.only("expression"), options)
-    return Trained(model, held_out)
+    """With both kinds of input, a second forest serves the tumours that have only expression."""
+    given = candidates(cohort, labels, options.folds)
+    model = new_model(given.labels, given.kinds, {"medians": {}}, options)
+    held_out = {}
+    columns = _choose(given, np.arange(len(given.codes)), options.folds, options)
+    both = len(given.kinds) > 1
+    # A forest that keeps no mutation is one on expression, and more tumours can teach that.
+    if not both or "calls" in set(given.genes["kind"].iloc[columns]):
+        held_out[setting_name(given.kinds)] = _add_forest(model, cohort, given, columns, options)
+    if both:
+        with_calls = {"calls": len(given.codes)} if held_out else {}
+        del given
+        given = candidates(cohort.only("expression"), labels, options.folds)
+        columns = _choose(given, np.arange(len(given.codes)), options.folds, options)
+        held_out["expression"] = _add_forest(model, cohort, given, columns, options)
+        model.provenance = record_of(given.labels, given.kinds)
+        model.provenance["samples_by_input"] |= with_calls
+    each_once = pd.concat(held_out.values()).drop_duplicates("sample").sort_values("sample")
+    return Trained(model, each_once.reset_index(drop=True), held_out)
 
 
-def _add_forest(model: Model, cohort: Cohort, given: Candidates, options: Options) -> pd.DataFrame:
+def _choose(given: Candidates, rows: Indices, fold: int, options: Options) -> Indices:
+    importance = given.importance(rows, [options.seed, fold], options.threads)
+    return top(importance, options.top_features)
+
+
+def _add_forest(
+    model: Model, cohort: Cohort, given: Candidates, columns: Indices, options: Options
+) -> pd.DataFrame:
+    """Add the forest on `columns`. It is validated by folds that each choose their own."""
     setting = setting_name(given.kinds)
     fold = folds_of(given.labels, options.folds, options.seed)
     votes = np.empty((len(fold), len(model.classes)))
-    # The last round holds nobody out, and its genes and forest are the model.
-    for at in tqdm(range(options.folds + 1), desc=f"forests on {setting}", disable=None):
-        rows, seed = np.flatnonzero(fold != at), [options.seed, at]
-        columns = top(given.importance(rows, seed, options.threads), options.top_features)
-        forest = given.forest(columns, rows, seed, options.threads)
-        values = np.ascontiguousarray(given.values[:, columns])
-        votes[fold == at] = forest.votes(values[fold == at])
+    for at in tqdm(range(options.folds), desc=f"forests on {setting}", disable=None):
+        rows = np.flatnonzero(fold != at)
+        own = _choose(given, rows, at, options)
+        forest = given.forest(own, rows, [options.seed, at], options.threads)
+        votes[fold == at] = forest.votes(given.values[np.ix_(fold == at, own)])
+
+    seed = [options.seed, options.folds]
+    values = np.ascontiguousarray(given.values[:, columns])
+    forest = given.forest(columns, np.arange(len(fold)), seed, options.threads)
     model.graphs[setting] = forest.graph(values)
-    chosen = given.genes.iloc[columns].assign(median=np.median(values, axis=0).astype(float))
-    medians = {
-        str(kind): chosen[chosen["kind"] == kind].set_index("gene")["median"].round(4).to_dict()
-        for kind in given.kinds
-    }
+    medians: dict[str, dict[str, float]] = {kind: {} for kind in given.kinds}
+    for column, median in zip(columns, np.median(values, axis=0), strict=True):
+        kind, gene = given.genes.iloc[column]
+        medians[kind][gene] = round(float(median), 4)
     model.schema["medians"][setting] = medians
-    objections = inputs(cohort, medians, setting).objections  # type: ignore[arg-type]
+    cohort = replace(cohort, samples=list(given.labels.index))
+    objections = inputs(cohort, medians, setting).objections
     return validate(model, setting, cohort, given.labels, fold, votes, objections, POOL)

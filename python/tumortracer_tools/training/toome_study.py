@@ -65,7 +65,7 @@ def _answer(
     given: Candidates, columns: Indices, held: np.ndarray, seed: list[int], plan: Plan, trees: int
 ) -> Indices:
     forest = given.forest(columns, np.flatnonzero(~held), seed, plan.threads, trees)
-    return forest.votes(given.values[np.ix_(held, columns)]).argmax(axis=1)
+    return np.asarray(forest.votes(given.values[np.ix_(held, columns)]).argmax(axis=1))
 
 
 def _cross_validate(given: Candidates, plan: Plan) -> tuple[Indices, list[np.ndarray]]:

@@ -82,4 +82,4 @@ def fit(cohort: Cohort, labels: pd.DataFrame, options: Options) -> Trained:
         votes[held] = forest.votes(given.values[held])
     model.graphs[setting] = forest.graph(given.values)
     held_out = validate(model, setting, cohort, labels, fold, votes, given.objections, POOL)
-    return Trained(model, held_out)
+    return Trained(model, held_out, {setting: held_out})

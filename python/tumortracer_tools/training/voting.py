@@ -33,7 +33,7 @@ LEAST_CONFIDENCE = 0.2
 
 def has_exome(cohort: Cohort) -> NDArray[np.bool_]:
     panel = np.array([is_panel(cohort, name, "calls") for name in cohort.samples], dtype=bool)
-    return np.logical_and(mutation_counts(cohort) > 0, ~panel)
+    return (mutation_counts(cohort) > 0) & ~panel
 
 
 def complete_tumours(
@@ -72,13 +72,17 @@ def new_model(
         schema=dict(schema),
         calibration={"call_confidence": {}},
         graphs={},
-        provenance={
-            "samples_used": len(labels),
-            "patients": labels["patient"].nunique(),
-            "patients_by_type": labels.groupby("label")["patient"].nunique().to_dict(),
-            "samples_by_input": dict.fromkeys(kinds, len(labels)),
-        },
+        provenance=record_of(labels, kinds),
     )
+
+
+def record_of(labels: pd.DataFrame, kinds: Sequence[Kind]) -> dict[str, Any]:
+    return {
+        "samples_used": len(labels),
+        "patients": labels["patient"].nunique(),
+        "patients_by_type": labels.groupby("label")["patient"].nunique().to_dict(),
+        "samples_by_input": dict.fromkeys(kinds, len(labels)),
+    }
 
 
 def validate(

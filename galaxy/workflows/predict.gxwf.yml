@@ -1,0 +1,107 @@
+class: GalaxyWorkflow
+label: "TumorTracer: find the tissue of origin"
+doc: >-
+  Names the tissue of origin of each tumour in a collection, with a report for each. Give any
+  one or more of calls, segments and expression; they are joined by the elements' names.
+  For research use; not a diagnostic device.
+license: MIT
+release: 0.1.0
+creator:
+  - class: Organization
+    name: TumorTracer Tools
+inputs:
+  Somatic calls:
+    type: collection
+    collection_type: list
+    optional: true
+    doc: One VCF or MAF for each tumour.
+    position: {left: 0, top: 0}
+  Copy-number segments:
+    type: collection
+    collection_type: list
+    optional: true
+    doc: One file of segments for each tumour.
+    position: {left: 0, top: 120}
+  Gene expression:
+    type: collection
+    collection_type: list
+    optional: true
+    doc: One file of expression for each tumour.
+    position: {left: 0, top: 240}
+  Reference genome:
+    type: string
+    doc: The built-in genome on which the calls were made.
+    restrictOnConnections: true
+    position: {left: 0, top: 360}
+  Genome build:
+    type: string
+    doc: The build of the calls and the segments.
+    restrictOnConnections: true
+    position: {left: 0, top: 480}
+  Sample sheet:
+    type: data
+    optional: true
+    doc: The column sample, and sex, assay or both. A gene panel must be named in assay.
+    position: {left: 0, top: 600}
+outputs:
+  Predictions:
+    outputSource: predict/predictions
+  Reports:
+    outputSource: predict/pdf
+  Web pages:
+    outputSource: predict/html
+steps:
+  call-to-features:
+    tool_id: tumortracer_call_to_features
+    doc: Skipped when there are no calls.
+    when: $(inputs.given !== null)
+    in:
+      given: Somatic calls
+      inputs: Somatic calls
+      context|reference: Reference genome
+      build: Genome build
+      samples: Sample sheet
+    state:
+      naming: {source: element}
+      context: {source: cached}
+    position: {left: 320, top: 0}
+  cn-to-genes:
+    tool_id: tumortracer_cn_to_genes
+    doc: Skipped when there are no segments.
+    when: $(inputs.given !== null)
+    in:
+      given: Copy-number segments
+      inputs: Copy-number segments
+      build: Genome build
+      samples: Sample sheet
+    state:
+      naming: {source: element}
+    position: {left: 320, top: 320}
+  expr-to-features:
+    tool_id: tumortracer_expr_to_features
+    doc: Skipped when there is no expression.
+    when: $(inputs.given !== null)
+    in:
+      given: Gene expression
+      inputs: Gene expression
+    state:
+      naming: {source: element}
+    position: {left: 320, top: 580}
+  feature tables:
+    type: pick_value
+    doc: The tables of the steps that ran.
+    in:
+      input_0: call-to-features/output
+      input_1: cn-to-genes/output
+      input_2: expr-to-features/output
+    state: {mode: all_non_null}
+    position: {left: 620, top: 280}
+  predict:
+    tool_id: tumortracer_predict
+    doc: One table for all the tumours, and a report for each.
+    in:
+      features: feature tables/output
+      samples: Sample sheet
+    state:
+      reports: [pdf, html]
+    position: {left: 900, top: 280}

@@ -1,0 +1,117 @@
+class: GalaxyWorkflow
+label: "TumorTracer: train and evaluate a model"
+doc: >-
+  Trains a tissue-of-origin model on a labelled cohort, and scores it on held-out patients. Give
+  any one or more of calls, segments and expression, each as one file for the whole cohort.
+  For research use; not a diagnostic device.
+license: MIT
+release: 0.1.0
+creator:
+  - class: Organization
+    name: TumorTracer Tools
+inputs:
+  Somatic calls:
+    type: data
+    optional: true
+    doc: A MAF of all the tumours.
+    position: {left: 0, top: 0}
+  Copy-number segments:
+    type: data
+    optional: true
+    doc: A SEG file of all the tumours.
+    position: {left: 0, top: 120}
+  Gene expression:
+    type: data
+    optional: true
+    doc: A matrix with a row for each gene and a column for each tumour.
+    position: {left: 0, top: 240}
+  Reference genome:
+    type: string
+    doc: The built-in genome on which the calls were made.
+    restrictOnConnections: true
+    position: {left: 0, top: 360}
+  Genome build:
+    type: string
+    doc: The build of the calls and the segments.
+    restrictOnConnections: true
+    position: {left: 0, top: 480}
+  Sample sheet:
+    type: data
+    optional: true
+    doc: Who was sequenced, in the column sample. A gene panel must be named in the column assay.
+    position: {left: 0, top: 600}
+  Labels:
+    type: data
+    doc: The column sample, and site, cancer_type or both. Add patient if anyone has several samples.
+    position: {left: 620, top: 560}
+outputs:
+  Model:
+    outputSource: train/model
+  Held-out predictions:
+    outputSource: train/held_out
+  Accuracy:
+    outputSource: evaluate/summary
+  Evaluation tables:
+    outputSource: evaluate/tables
+  Evaluation figures:
+    outputSource: evaluate/figures
+steps:
+  call-to-features:
+    tool_id: tumortracer_call_to_features
+    doc: Skipped when there are no calls.
+    when: $(inputs.given !== null)
+    in:
+      given: Somatic calls
+      inputs: Somatic calls
+      context|reference: Reference genome
+      build: Genome build
+      samples: Sample sheet
+    state:
+      naming: {source: inside}
+      context: {source: cached}
+    position: {left: 320, top: 0}
+  cn-to-genes:
+    tool_id: tumortracer_cn_to_genes
+    doc: Skipped when there are no segments.
+    when: $(inputs.given !== null)
+    in:
+      given: Copy-number segments
+      inputs: Copy-number segments
+      build: Genome build
+      samples: Sample sheet
+    state:
+      naming: {source: inside}
+    position: {left: 320, top: 320}
+  expr-to-features:
+    tool_id: tumortracer_expr_to_features
+    doc: Skipped when there is no expression.
+    when: $(inputs.given !== null)
+    in:
+      given: Gene expression
+      inputs: Gene expression
+    state:
+      naming: {source: inside}
+    position: {left: 320, top: 580}
+  feature tables:
+    type: pick_value
+    doc: The tables of the steps that ran.
+    in:
+      input_0: call-to-features/output
+      input_1: cn-to-genes/output
+      input_2: expr-to-features/output
+    state: {mode: all_non_null}
+    position: {left: 620, top: 280}
+  train:
+    tool_id: tumortracer_train
+    doc: Fits the model, and predicts each patient from the others.
+    in:
+      features: feature tables/output
+      labels: Labels
+    position: {left: 900, top: 280}
+  evaluate:
+    tool_id: tumortracer_evaluate
+    doc: Scores the held-out predictions.
+    in:
+      predictions: train/held_out
+      labels: Labels
+    position: {left: 1200, top: 420}

@@ -1,0 +1,74 @@
+"""Write galaxy/tools/test-data, all of it simulated: python tests/galaxy/make_test_data.py"""
+
+import gzip
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pysam
+from tumortracer_tools import example
+from tumortracer_tools.cli import main
+from tumortracer_tools.genome.builds import chromosome_lengths
+from tumortracer_tools.genome.transcripts import POSITION_BITS, transcripts
+
+DATA = Path(__file__).resolve().parents[2] / "galaxy" / "tools" / "test-data"
+
+
+def write_gzip(name, content):
+    (DATA / name).write_bytes(gzip.compress(content, mtime=0))
+
+
+def write_tumours(scratch):
+    colon = example.write_example(scratch, example.COLORECTAL, "C1")
+    skin = example.write_example(scratch, example.MELANOMA, "S1")
+    shutil.copy(colon.calls, DATA / "colon.vcf")
+    pysam.tabix_compress(str(skin.calls), str(DATA / "skin.vcf.gz"), force=True)
+    shutil.copy(colon.segments, DATA / "colon.seg")
+    shutil.copy(skin.segments, DATA / "skin.seg")
+    (DATA / "sheet.tsv").write_text("sample\tsex\ncolon\tfemale\nskin\tmale\n")
+    (DATA / "panel.txt").write_text("APC\nBRAF\nKRAS\nMYC\n")
+
+
+def write_reference():
+    """A chromosome 21 that is blank but for one ACG, and a call whose context only it can give."""
+    genes = transcripts(example.BUILD)
+    gene = np.flatnonzero(genes.symbol == "RUNX1")
+    offset = int(genes.cds_locus(gene, np.array([300]))[0]) % (1 << POSITION_BITS)
+    length = chromosome_lengths(example.BUILD)["21"]
+    bases = ("N" * (offset - 1) + "ACG").ljust(length, "N")
+    write_gzip("reference.fasta.gz", f">chr21\n{bases}\n".encode())
+    (DATA / "one_call.vcf").write_text(
+        "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+        f"chr21\t{offset + 1}\t.\tC\tT\t.\tPASS\t.\n"
+    )
+
+
+def write_cohort(scratch):
+    cohort = example.write_cohort(scratch, calls=15)
+    write_gzip("cohort.maf.gz", cohort.calls.read_bytes())
+    write_gzip("cohort.seg.gz", cohort.segments.read_bytes())
+    shutil.copy(cohort.expression, DATA / "cohort.tsv")
+    shutil.copy(cohort.labels, DATA / "labels.tsv")
+    matrix = pd.read_csv(cohort.expression, sep="\t")
+    matrix.iloc[:, :2].to_csv(DATA / "colon.tsv", sep="\t", index=False)
+
+
+def write_results(scratch):
+    def run(*args):
+        main([str(arg) for arg in args], standalone_mode=False)
+
+    colon, cohort = DATA / "colon.features.tsv", DATA / "cohort.features.tsv.gz"
+    run("call-to-features", DATA / "colon.vcf", "--sample", "colon", "-o", colon)
+    run("call-to-features", DATA / "cohort.maf.gz", "-o", cohort)
+    held_out = ("--held-out", DATA / "predictions.tsv")
+    run("train", cohort, "--labels", DATA / "labels.tsv", *held_out, "-o", scratch / "model")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        write_tumours(Path(folder))
+        write_reference()
+        write_cohort(Path(folder))
+        write_results(Path(folder))

@@ -1,5 +1,6 @@
 """The `tumortracer` command. Subcommands import the heavy libraries only when they run."""
 
+import logging
 from typing import Any
 
 import click
@@ -21,6 +22,17 @@ COMMANDS = (
 )
 
 
+class _Stderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+def _log_to_stderr() -> None:
+    log = logging.getLogger("tumortracer_tools")
+    log.handlers = [_Stderr()]
+    log.setLevel(logging.INFO)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -34,6 +46,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        _log_to_stderr()
         try:
             return super().invoke(ctx)
         except InputError as error:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,11 @@ from tumortracer_tools.cli import options
     type=options.OUTPUT_FILE,
     help="Also write each tumour's cross-validated prediction, for `evaluate`.",
 )
+@click.option(
+    "--held-out-dir",
+    type=options.OUTPUT_FOLDER,
+    help="With the ensemble: write such a table for every combination of inputs.",
+)
 @options.threads
 @options.output
 def command(
@@ -59,6 +65,7 @@ def command(
     labels: Path,
     label_column: str | None,
     held_out: Path | None,
+    held_out_dir: Path | None,
     output: Path,
     **settings: Any,
 ) -> None:
@@ -68,7 +75,7 @@ def command(
     from tumortracer_tools.features.cohort import Cohort
     from tumortracer_tools.features.table_file import read_table
     from tumortracer_tools.model.file import save_model
-    from tumortracer_tools.output import whole_file, write_tsv
+    from tumortracer_tools.output import whole_file, whole_folder, write_tsv
     from tumortracer_tools.training.accuracy import accuracy_table
     from tumortracer_tools.training.labels import read_labels
     from tumortracer_tools.training.train import Options, train
@@ -77,12 +84,15 @@ def command(
     with ExitStack() as outputs:
         model_draft = outputs.enter_context(whole_file(output))
         held_out_draft = outputs.enter_context(whole_file(held_out)) if held_out else None
+        folder = outputs.enter_context(whole_folder(held_out_dir)) if held_out_dir else None
         sheet = read_labels(labels, label_column)
         cohort = Cohort.of([read_table(path) for path in features])
         trained = train(cohort, sheet, Options(**settings))
         save_model(trained.model, model_draft)
         if held_out_draft:
             write_tsv(trained.held_out, held_out_draft)
+        for setting, table in trained.held_out_by_setting.items() if folder else ():
+            write_tsv(table, folder / f"{'_'.join(re.findall(r'[a-z]+', setting))}.tsv")
     used = trained.model.provenance["samples_used"]
     click.echo(
         f"Trained on {used} of {len(cohort.samples)} samples; any others have no label or were "

@@ -40,3 +40,12 @@ class Cohort:
         """The same samples with the other kinds of input hidden."""
         tables = {k: t if k in kinds else t.select([]) for k, t in self.tables.items()}
         return replace(self, tables=tables)
+
+    def without_problems(self) -> "Cohort":
+        """The same samples, with every input hidden that was marked as unusable."""
+        tables = dict(self.tables)
+        for kind, table in self.tables.items():
+            usable = [name for name, info in table.samples.items() if not info.problems]
+            if len(usable) < len(table.samples):
+                tables[kind] = table.select(usable)
+        return replace(self, tables=tables)

@@ -1,5 +1,6 @@
 """scikit-learn to ONNX, checked against the learner itself."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,20 @@ def export(learner: Any, examples: Matrix) -> Graph:
     )
     # The converter lists its operator sets in an order that changes from run to run.
     converted.opset_import.sort(key=lambda opset: (opset.domain, opset.version))
-    return checked_graph(converted.SerializeToString(), examples, learner.predict_proba(examples))
+    return checked_graph(converted.SerializeToString(), examples, learner.predict_proba)
 
 
-def checked_graph(onnx: bytes, examples: Matrix, expected: Probabilities) -> Graph:
-    kept = np.linspace(0, len(examples) - 1, _TEST_VECTORS).astype(int)
-    graph = Graph(onnx, examples[kept].astype(np.float32), expected[kept].astype(np.float64))
-    error = np.abs(graph.run(examples) - expected).max()
+def checked_graph(
+    onnx: bytes, examples: Matrix, original: Callable[[Matrix], Probabilities]
+) -> Graph:
+    """Check a graph against what it was made from, and give it its test vectors."""
+    # A model file gets shared, so each value of a test vector comes from another tumour.
+    donors = np.random.default_rng(0).integers(
+        len(examples), size=(_TEST_VECTORS, examples.shape[1])
+    )
+    vectors = np.take_along_axis(examples, donors, axis=0).astype(np.float32)
+    graph = Graph(onnx, vectors, original(vectors).astype(np.float64))
+    error = np.abs(graph.run(examples) - original(examples)).max()
     if not error <= TOLERANCE:
         raise RuntimeError(f"the ONNX export differs from scikit-learn by {error:.2g}")
     return graph

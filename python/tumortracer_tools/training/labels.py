@@ -8,18 +8,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.sheets import read_sheet, sexes
+from tumortracer_tools.formats.sheets import column_name, read_sheet, sexes
 
 # tumour: fitted and scored. extra: fitted only, such as a second call set or a selected series.
 # profile: one summary transcriptome for a class. normal: a tissue that may be mixed into a biopsy.
-ROLES = ("tumour", "extra", "profile", "normal")
+# test: neither fitted nor scored, but given a held-out prediction.
+ROLES = ("tumour", "extra", "profile", "normal", "test")
 
 
 def read_labels(path: Path, label_column: str | None = None) -> pd.DataFrame:
     """The labelled rows, indexed by sample, with `label`, `site`, `patient`, `sex` and `role`."""
     sheet = read_sheet(path)
     default = "cancer_type" if "cancer_type" in sheet else "site"
-    column = (label_column or default).strip().lower()
+    column = column_name(label_column or default)
     if column not in sheet:
         raise InputError(
             f"has no column {column!r}; name the labels with --label-column "

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from tumortracer_tools.cli import options, predict_options
+
+
+@click.command("predict")
+@click.argument("features", nargs=-1, required=True, type=options.INPUT_FILE)
+@predict_options.samples
+@predict_options.sex
+@options.model
+@click.option("--report", type=options.OUTPUT_FOLDER, help="Folder for a report on each tumour.")
+@predict_options.pdf
+@options.threads
+@options.output
+def command(
+    features: tuple[Path, ...],
+    samples: Path | None,
+    sex: str | None,
+    model: str,
+    report: Path | None,
+    pdf: bool,
+    threads: int,
+    output: Path,
+) -> None:
+    """Name each sample's tissue of origin from its feature tables."""
+    if pdf and not report:
+        raise click.UsageError("--pdf needs --report")
+    from tumortracer_tools.features.table_file import read_table
+    from tumortracer_tools.model.file import load_model
+    from tumortracer_tools.workflow import join_tables, write_predictions
+
+    loaded = load_model(model, threads)
+    cohort = join_tables([read_table(path) for path in features], samples, sex)
+    write_predictions(loaded, cohort, output, report, pdf)

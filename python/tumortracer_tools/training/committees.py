@@ -1,0 +1,117 @@
+"""Fitting one committee for each kind of data that a cohort has."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from sklearn.utils.extmath import randomized_svd
+
+from tumortracer_tools.features.cohort import Cohort
+from tumortracer_tools.features.table import Kind, Matrix
+from tumortracer_tools.model.committee import Committee, distance_from
+from tumortracer_tools.model.graph import Graph
+from tumortracer_tools.training.export import export
+from tumortracer_tools.training.networks import fit_networks
+from tumortracer_tools.training.priors import class_shares
+from tumortracer_tools.training.teachers.base import Teacher
+from tumortracer_tools.training.teachers.exome import ExomeTeacher
+from tumortracer_tools.training.teachers.expression import ExpressionTeacher, gene_sets
+from tumortracer_tools.training.teachers.panel import PanelTeacher
+
+_MAIN_AXES = 16
+_FAMILIAR_SHARE = 0.999
+
+
+@dataclass(frozen=True)
+class Recipe:
+    networks: tuple[tuple[int, ...], ...]  # hidden layers; none makes a logistic regression
+    votes: tuple[float, ...]
+    rounds: int
+    lessons: int  # a round, at most
+
+
+RECIPES = {
+    "exome": Recipe(((256,), ()), (2, 1), 30, 8192),
+    "panel": Recipe(((256,), ()), (2, 1), 30, 16384),
+    "core_genes": Recipe(((512,), ()), (3, 1), 60, 8192),
+    "marker_genes": Recipe(((192,), ()), (1, 1), 24, 6144),
+}
+
+
+@dataclass(frozen=True)
+class Taught:
+    committee: Committee
+    teacher: Teacher
+    learners: list[Any]
+    examples: Matrix  # for checking the export
+
+    def stored(self, name: str) -> tuple[dict[str, Any], dict[str, Graph]]:
+        """The committee's entry in a model's schema, and its graphs."""
+        graphs = {f"{name}-{n}": export(one, self.examples) for n, one in enumerate(self.learners)}
+        facts = dict(vars(self.committee))
+        expert, _ = facts.pop("expert"), facts.pop("learners")
+        return {"expert": asdict(expert), "committee": facts, "graphs": list(graphs)}, graphs
+
+
+def teachers(cohort: Cohort, labels: pd.DataFrame) -> Iterator[tuple[str, Callable[[], Teacher]]]:
+    """A teacher for every expert that has samples of at least two classes."""
+
+    def having(*kinds: Kind) -> "pd.Series[bool]":
+        names = [name for kind in kinds for name in cohort.tables[kind].samples]
+        return pd.Series(labels.index.isin(names), labels.index)
+
+    def part(rows: "pd.Series[bool]", *kinds: Kind) -> tuple[Cohort, pd.DataFrame]:
+        return cohort.only(*kinds).select(labels.index[rows]), labels[rows]
+
+    def teachable(rows: "pd.Series[bool]") -> bool:
+        return labels.loc[rows, "label"].nunique() > 1
+
+    prior = class_shares(labels, on_panel=False)
+    exomes = having("calls", "segments") & ~labels["on_panel"]
+    if teachable(exomes):
+        yield "exome", partial(ExomeTeacher, *part(exomes, "calls", "segments"), prior)
+    panels = having("calls") & labels["on_panel"]
+    if teachable(panels):
+        rows = panels | (having("calls") & (labels["role"] == "tumour"))
+        panel_prior = class_shares(labels, on_panel=True)
+        yield "panel", partial(PanelTeacher, *part(rows, "calls", "segments"), panel_prior)
+    if teachable(having("expression")):
+        expressed = part(having("expression"), "expression")
+        core, markers = gene_sets(*expressed)
+        if core:
+            yield "core_genes", partial(ExpressionTeacher, *expressed, prior, core, core=True)
+        if len(markers) > len(core):
+            yield "marker_genes", partial(ExpressionTeacher, *expressed, prior, markers, core=False)
+
+
+def teach(teacher: Teacher, recipe: Recipe, rng: Generator) -> Taught:
+    # A small cohort is used up sooner, which also keeps a trial run quick.
+    lessons = min(recipe.lessons, max(2 * len(teacher.class_of), 128))
+    learners = fit_networks(teacher, recipe.networks, recipe.rounds, lessons, rng)
+    committee = Committee(
+        expert=teacher.expert,
+        classes=teacher.classes,
+        drawn_share=teacher.drawn_share.tolist(),
+        votes=list(recipe.votes),
+        familiar=_familiar(teacher, max(lessons // 2, 512), rng),
+        learners=[learner.predict_proba for learner in learners],
+    )
+    return Taught(committee, teacher, learners, teacher.lessons(256, rng)[0])
+
+
+def _familiar(teacher: Teacher, count: int, rng: Generator) -> dict[Kind, dict[str, Any]]:
+    """The main axes of each input's fingerprints, and how far from them real tumours lie."""
+    classes = rng.choice(len(teacher.classes), count, p=teacher.drawn_share)
+    raw = teacher.lesson(classes, rng)
+    familiar = {}
+    for kind, points in teacher.expert.fingerprints(raw).items():
+        points = points[raw[kind]] if kind in raw else points
+        if len(points) > 100:
+            axes = randomized_svd(points, _MAIN_AXES, random_state=0)[2].astype(float).round(4)
+            limit = 1.1 * np.quantile(distance_from(points, axes), _FAMILIAR_SHARE)
+            familiar[kind] = {"axes": axes.tolist(), "limit": round(float(limit), 4)}
+    return familiar

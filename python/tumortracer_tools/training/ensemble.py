@@ -1,0 +1,138 @@
+"""Training the default method: committees in every fold, then calibration, then the final fit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from tqdm import tqdm
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.cohort import Cohort
+from tumortracer_tools.model.ensemble import decide
+from tumortracer_tools.model.experts.panel import PanelExpert
+from tumortracer_tools.model.file import Model
+from tumortracer_tools.model.hearing import Hearing, hear, join
+from tumortracer_tools.model.scores import prediction_table
+from tumortracer_tools.training.accuracy import measure
+from tumortracer_tools.training.calibration import calibrated
+from tumortracer_tools.training.committees import RECIPES, Taught, teach, teachers
+from tumortracer_tools.training.labels import patient_folds
+from tumortracer_tools.training.train import Options, Trained
+from tumortracer_tools.training.trials import in_every_situation, on_other_panels, with_dna
+
+
+def fit(cohort: Cohort, labels: pd.DataFrame, options: Options) -> Trained:
+    labels = labels.assign(on_panel=_on_panel(cohort), fold=_folds(labels, options))
+    classes = dict(sorted(set(zip(labels["label"], labels["site"], strict=True))))
+    fitted = labels["role"] != "test"
+    seeds = np.random.default_rng(options.seed).spawn(options.folds + 1)
+    with tqdm(total=options.folds + 2, desc="Training", unit="step") as progress:
+        hearings = []
+        for fold in range(options.folds):
+            taught = _teach_all(cohort, labels[fitted & (labels["fold"] != fold)], seeds[fold])
+            held_out = labels[labels["fold"] == fold]
+            hearings.append(_hear_held_out(taught, classes, cohort, held_out, seeds[fold]))
+            progress.update()
+
+        model = Model(options.name, "ensemble", classes, schema={}, calibration={}, graphs={})
+        for name, committee in _teach_all(cohort, labels[fitted], seeds[-1]).items():
+            model.schema[name], graphs = committee.stored(name)
+            model.graphs |= graphs
+        progress.update()
+        trained = _calibrate_and_measure(model, hearings, labels)
+        progress.update()
+    return trained
+
+
+def _on_panel(cohort: Cohort) -> list[bool]:
+    dna = (cohort.info(name) for name in cohort.samples)
+    leading = (info.get("calls") or info.get("segments") for info in dna)
+    return [info is not None and info.assay.kind == "panel" for info in leading]
+
+
+def _folds(labels: pd.DataFrame, options: Options) -> "pd.Series[int]":
+    """Profiles and normal tissues are nobody's tumour, so they are never held out."""
+    tumours = labels[~labels["role"].isin(["profile", "normal"])]
+    # Scored patients are spread evenly among themselves, whatever the extras add.
+    scored = tumours["patient"].isin(tumours.loc[tumours["role"] == "tumour", "patient"])
+    strata = tumours["label"].where(scored, "\0" + tumours["label"])
+    folds = patient_folds(list(strata), list(tumours["patient"]), options.folds, options.seed)
+    return pd.Series(folds, tumours.index).reindex(labels.index, fill_value=-1)
+
+
+def _teach_all(cohort: Cohort, labels: pd.DataFrame, rng: Generator) -> dict[str, Taught]:
+    taught = {name: teach(make(), RECIPES[name], rng) for name, make in teachers(cohort, labels)}
+    if not taught:
+        raise InputError("no kind of input is present for tumours of at least two labels")
+    return taught
+
+
+def _hear_held_out(
+    taught: dict[str, Taught],
+    classes: dict[str, str],
+    cohort: Cohort,
+    labels: pd.DataFrame,
+    rng: Generator,
+) -> dict[str, Hearing]:
+    """The held-out samples as they are, in every situation, and as if measured elsewhere."""
+    committees = {name: one.committee for name, one in taught.items()}
+    labels = labels[labels["role"].isin(["tumour", "test"])]
+    whole = hear(committees, classes, cohort.select(labels.index))
+    labels = labels[labels["role"] == "tumour"]
+    cohort = cohort.select(labels.index)
+
+    def trials() -> Iterator[Hearing]:
+        yield in_every_situation(whole)
+        expert = committees["panel"].expert if "panel" in committees else None
+        if isinstance(expert, PanelExpert):
+            for cut_down in on_other_panels(cohort, labels, expert, rng):
+                hearing = with_dna(in_every_situation(hear(committees, classes, cut_down)))
+                # Cut-down exomes stand in only where real panels cannot.
+                real = labels.loc[hearing.samples, "on_panel"].to_numpy()
+                yield hearing.take(real | ["expression" in s.inputs for s in hearing.situations])
+
+    exomes = cohort.select(labels.index[~labels["on_panel"]])
+    strained = hear(
+        committees, classes, exomes, lambda n, raw: taught[n].teacher.elsewhere(raw, rng)
+    )
+    return {
+        "whole": whole,
+        "trials": join(list(trials())),
+        "strained": in_every_situation(strained),
+    }
+
+
+def _calibrate_and_measure(
+    model: Model, hearings: list[dict[str, Hearing]], labels: pd.DataFrame
+) -> Trained:
+    """Each fold is scored under a calibration that was fitted on the other folds alone."""
+
+    def calibrated_without(fold: int | None) -> Model:
+        parts = [own[key] for at, own in enumerate(hearings) if at != fold for key in CAL]
+        hearing = join(parts)
+        scored = (labels.loc[hearing.samples, "role"] == "tumour").to_numpy()
+        return calibrated(model, hearing.take(scored), labels[labels["fold"] != fold])
+
+    whole, trials = [], []
+    for fold, own in enumerate(hearings):
+        blind = calibrated_without(fold)
+        whole.append(prediction_table(blind, decide(blind, own["whole"])))
+        scores = decide(blind, own["trials"])
+        trials.append(prediction_table(blind, scores).assign(setting=scores.settings))
+    by_setting = {
+        str(setting): table.drop(columns="setting").sort_values("sample")
+        for setting, table in pd.concat(trials).groupby("setting")
+    }
+    scored = labels.index[labels["role"] == "tumour"]
+    accuracy = {
+        setting: measure(table[table["sample"].isin(scored)], labels)
+        for setting, table in by_setting.items()
+        if table["sample"].isin(scored).any()
+    }
+    held_out = pd.concat(whole).sort_values("sample")
+    return Trained(replace(calibrated_without(None), accuracy=accuracy), held_out, by_setting)
+
+
+CAL = ("trials", "strained")

@@ -1,0 +1,140 @@
+"""The steps chained: what `predict` and `run` do, as Python functions."""
+
+import logging
+import tempfile
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+
+import pandas as pd
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.cohort import Cohort
+from tumortracer_tools.features.table import FeatureTable
+from tumortracer_tools.features.table_file import write_table
+from tumortracer_tools.formats.sheets import parse_sex, read_sheet, sexes
+from tumortracer_tools.genome.builds import Build
+from tumortracer_tools.model.file import Model
+from tumortracer_tools.model.predict import score
+from tumortracer_tools.model.scores import prediction_table
+from tumortracer_tools.output import whole_file, whole_folder, write_tsv
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The options of `tumortracer run` that describe its input."""
+
+    calls: Sequence[Path] = ()
+    segments: Path | None = None
+    expression: Path | None = None
+    reference: Path | None = None
+    spectrum: Path | None = None
+    sex: str | None = None
+    sample: str | None = None
+    samples: Path | None = None
+    build: Build | None = None
+    assay: str | None = None
+    tumor_column: str | None = None
+    pool: bool = False
+    min_tumor_af: float | None = None
+    min_tumor_reads: int | None = None
+    max_normal_af: float | None = None
+    max_normal_reads: int | None = None
+
+
+def join_tables(
+    tables: Sequence[FeatureTable], samples: Path | None = None, sex: str | None = None
+) -> Cohort:
+    """Join feature tables on sample name, with each patient's sex where it is given."""
+    cohort = Cohort.of(tables)
+    if not cohort.samples:
+        raise InputError("the input has no samples")
+    _warn_of_unjoined(cohort)
+    known: dict[str, str] = {}
+    if samples:
+        sheet = read_sheet(samples)
+        if not sheet["sample"].isin(cohort.samples).any():
+            raise InputError(f"names none of the samples, such as {cohort.samples[0]!r}", samples)
+        known = sexes(sheet, samples)
+    if sex and (stated := parse_sex(sex)):
+        if len(cohort.samples) > 1:
+            raise InputError(
+                f"--sex is for one sample, but the input has {len(cohort.samples)}, such as "
+                f"{cohort.samples[0]!r} and {cohort.samples[1]!r}; give a sheet with --samples"
+            )
+        if known.setdefault(cohort.samples[0], stated) != stated:
+            raise InputError("gives the sample another sex than --sex does", samples)
+    return replace(cohort, sex=known)
+
+
+def _warn_of_unjoined(cohort: Cohort) -> None:
+    given = {kind: table.samples.keys() for kind, table in cohort.tables.items() if table.samples}
+    if len(given) > 1 and sum(map(len, given.values())) == len(cohort.samples):
+        examples = ", ".join(f"{next(iter(names))!r} in {kind}" for kind, names in given.items())
+        log.warning("No sample name is in two kinds of input (%s), so none were joined.", examples)
+
+
+def write_predictions(
+    model: Model, cohort: Cohort, output: Path, report: Path | None = None, pdf: bool = False
+) -> pd.DataFrame:
+    scores = score(model, cohort)
+    predictions = prediction_table(model, scores)
+    with ExitStack() as outputs:
+        write_tsv(predictions, outputs.enter_context(whole_file(output)))
+        if report:
+            from tumortracer_tools.report.write import write_reports
+
+            write_reports(model, cohort, scores, outputs.enter_context(whole_folder(report)), pdf)
+    return predictions
+
+
+def run(inputs: Inputs, model: Model, outdir: Path, pdf: bool = False) -> pd.DataFrame:
+    """Write the feature tables, `predictions.tsv` and `report/` into `outdir`."""
+    tables = _feature_tables(inputs)
+    if all(len(table.samples) == 1 for table in tables):
+        name = next(iter(tables[0].samples))
+        tables = [table.renamed(dict.fromkeys(table.samples, name)) for table in tables]
+    for table in tables:
+        log.info("%s", table.summary())
+    cohort = join_tables(tables, inputs.samples, inputs.sex)
+    with whole_folder(outdir) as draft:
+        for table in tables:
+            write_table(table, draft / f"{table.kind}.features.tsv")
+        return write_predictions(model, cohort, draft / "predictions.tsv", draft / "report", pdf)
+
+
+def run_example(model: Model, outdir: Path, pdf: bool = False) -> pd.DataFrame:
+    from tumortracer_tools.example import write_example
+
+    with tempfile.TemporaryDirectory() as folder:
+        example = write_example(Path(folder))
+        inputs = Inputs(calls=[example.calls], segments=example.segments, build=example.build)
+        return run(inputs, model, outdir, pdf)
+
+
+def _feature_tables(inputs: Inputs) -> list[FeatureTable]:
+    # Imported here so that `predict` does not pay for the readers.
+    from tumortracer_tools.features.calls import call_to_features
+    from tumortracer_tools.features.copy_number import cn_to_genes
+    from tumortracer_tools.features.expression import expr_to_features
+
+    settings = dict(vars(inputs))
+    calls, segments, expression, _ = map(settings.pop, ["calls", "segments", "expression", "sex"])
+    if not (calls or segments or expression):
+        raise InputError("give at least one of --calls, --segments and --expression, or --example")
+    tables, build = [], inputs.build
+    if calls:
+        tables.append(call_to_features(calls, **settings))
+        builds = {info.build for info in tables[0].samples.values()}
+        if not build and len(builds) == 1:
+            build = cast("Build | None", builds.pop())
+    if segments:
+        shared = {key: settings[key] for key in ("assay", "sample", "samples")}
+        tables.append(cn_to_genes([segments], build=build, **shared))
+    if expression:
+        tables.append(expr_to_features([expression], sample=inputs.sample))
+    return tables

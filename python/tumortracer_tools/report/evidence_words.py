@@ -1,7 +1,7 @@
 """A finding in plain words, and how common it is in the cancers in question."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -43,6 +43,14 @@ class Comparison:
     rival: str  # another cancer type, or ALL for the rest
 
     def words(self, finding: Finding) -> Words:
+        words = self._words(finding)
+        is_average = finding.family in ("spectrum", "burden", "high", "low")
+        if is_average and self.rival == ALL and words.in_rival not in ("", UNKNOWN):
+            # Averages are kept for all types together, this one included.
+            return replace(words, in_rival=f"{words.in_rival} (all types)")
+        return words
+
+    def _words(self, finding: Finding) -> Words:
         own = self.tumour.inputs[finding.kind]
         if finding.kind == "expression":
             return self._expression(finding, own)
@@ -106,7 +114,7 @@ class Comparison:
         at = int((np.sqrt(own) - np.sqrt(average)).argmax())
         return Words(
             f"The mutation spectrum: {percent(own[at])} {names[at]}",
-            "mean share of that pattern",
+            "",
             *(percent(channels[at] @ shares) if shares else UNKNOWN for shares in usual),
         )
 
@@ -114,7 +122,7 @@ class Comparison:
         usual = [self.usual.exomes("calls").usual("burden", c) for c in (self.label, self.rival)]
         return Words(
             counted(round(calls.values["burden:nonsynonymous"]), "protein-changing mutation"),
-            "middle half of tumours",
+            "beside the middle half of tumours",
             *(f"{own[0]:,} to {own[2]:,}" if own else UNKNOWN for own in usual),
         )
 
@@ -126,13 +134,13 @@ class Comparison:
         if len(genes) == 1:
             text = f"{state} {genes[0]} expression: {amount}"
         else:
-            text = f"{state} expression of {_some(list(genes))}, together: typically {amount}"
+            text = f"{state} expression of {_some(list(genes))}: {amount} on average"
 
         def usually(label: str) -> str:
             known = [own for gene in genes if (own := self.usual.level(gene, label)) is not None]
             return tpm(float(np.mean(known))) if len(known) == len(genes) else UNKNOWN
 
-        return Words(text, "usual level", usually(self.label), usually(self.rival))
+        return Words(text, "", usually(self.label), usually(self.rival))
 
 
 def _copy_change(finding: Finding, segments: Measured, _: Series) -> tuple[str, str, str]:

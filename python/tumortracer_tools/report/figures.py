@@ -87,8 +87,9 @@ def _genome(drawing: Drawing, bins: Sequence[str], tops: Sequence[float], height
         x, count = _LEFT + start * step, len(list(own))
         for top in tops if number % 2 == 0 else ():
             drawing.box(BAND, x, top, count * step, height)
-        label = Text(x + count * step / 2, tops[-1] + height + 12, chromosome, "middle", 8.5)
-        drawing.texts.append(label)
+        if chromosome != "21":  # too narrow for its name
+            y = tops[-1] + height + 12
+            drawing.texts.append(Text(x + count * step / 2, y, chromosome, "middle", 9))
         start += count
 
 
@@ -98,10 +99,7 @@ def _copy_number(picture: Picture, usual_title: str) -> Drawing:
     )
     half, step = 36, _SPAN / len(picture["bins"])
     tops = [20 + at * (2 * half + 26) for at in range(len(panels))]
-    caption = (
-        "Log2 ratio along the chromosomes: gains in red, losses in blue. The usual picture is a "
-        "mean, so it has its own scale."
-    )
+    caption = "Log2 ratio by chromosome: gains red, losses blue. The usual picture is a mean."
     drawing = Drawing("Copy number", caption, tops[-1] + 2 * half + 16)
     _genome(drawing, picture["bins"], tops, 2 * half)
     for (title, ratios), top in zip(panels.items(), tops, strict=True):

@@ -94,7 +94,7 @@ def _ranking(report: Report) -> Iterator[Block]:
     ]
     header = ["Site, and its likeliest type", capitalised(measure)]
     header += [f"{capitalised(INPUT_NAMES[kind])} alone" for kind in kinds]
-    yield Table("sites", header, [40, 22, *[14] * len(kinds)], rows, _colour(report))
+    yield Table("sites", header, [50, 22, *[13] * len(kinds)], rows, _colour(report))
     notes = [f"The model knows {len(ranking)} sites, and cannot name any other."]
     if (report["unnamed"] or 0) >= 0.01:
         notes.append(
@@ -156,7 +156,7 @@ def _evidence(report: Report) -> Iterator[Block]:
         if rows:
             header = [title, f"In {first['type_name']}", f"In {rival}", "Weight"]
             colour = BAR_COLOURS["against"] if name == "against" else _colour(report)
-            yield Table(name, header, [46, 18, 18, 18], rows, colour)
+            yield Table(name, header, [46, 18, 21, 15], rows, colour)
     odds = "the odds" if report["measure"] == "probability" else "the odds of the trees' votes"
     yield Paragraph(
         f"The weight is how much a finding multiplies {odds}: the model was asked again with that "

@@ -96,7 +96,8 @@ def _strips(block: Block) -> list[Drawing]:
         size, colour = (_SMALL, FAINT) if block.style == "note" else (_BODY, INK)
         return [_lines(block.text, size, colour)]
     if isinstance(block, Table):
-        header = [_row(block, [Cell(title) for title in block.header], True)] * bool(block.header)
+        titles = [Cell(title) for title in block.header]
+        header = [_row(block, titles, True)] if titles else []
         return [*header, *(_row(block, row, False) for row in block.rows), Drawing("", "", 4)]
     scale = _SPAN / WIDTH
     boxes = {c: [Box(*(scale * n for n in box)) for box in own] for c, own in block.boxes.items()}

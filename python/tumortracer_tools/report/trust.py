@@ -6,7 +6,7 @@ from tumortracer_tools.model.file import Model
 from tumortracer_tools.model.names import site_name, type_name
 from tumortracer_tools.report.wording import listed, measure_of, percent
 
-_FEWEST_ALIKE = 20
+_FEWEST_ALIKE, _FEWEST_FOR_PERCENT = 20, 100
 
 
 def trust(model: Model, setting: str, prediction: dict[str, Any]) -> dict[str, Any]:
@@ -32,17 +32,24 @@ def _calls_like_this(held_out: dict[str, Any], prediction: dict[str, Any], measu
     band = next(band for band in held_out["by_probability"] if value <= band["to"])
     if band["n"] < _FEWEST_ALIKE:
         return (
-            f"Too few held-out tumours had a {measure} like this one to measure its accuracy. Of "
-            f"{_calls(held_out):,} calls from these inputs, "
-            f"{percent(held_out['called_accuracy'])} named the right site."
+            f"Too few held-out tumours had a {measure} like this one to measure its accuracy. "
+            f"With these inputs, {_share_of(held_out['called_accuracy'] or 0, _calls(held_out))} "
+            "held-out calls named the right site."
         )
     low, high = (
         f"{band[end]:.0%}" if measure == "probability" else band[end] for end in ("from", "to")
     )
     span = f"over {low}" if band["to"] == 1 else f"from {low} to {high}"
     return (
-        f"Answers like this one named the right site in {percent(band['right'])} of "
-        f"{band['n']:,} held-out tumours (the same inputs, and a {measure} {span})."
+        f"Answers like this one (the same inputs, and a {measure} {span}) named the right site "
+        f"for {_share_of(band['right'], band['n'])} held-out tumours."
+    )
+
+
+def _share_of(share: float, total: int) -> str:
+    """A few patients cannot vouch for a percentage."""
+    return (
+        f"{percent(share) if total >= _FEWEST_FOR_PERCENT else round(share * total)} of {total:,}"
     )
 
 

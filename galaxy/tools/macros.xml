@@ -22,7 +22,7 @@
     </xml>
     <xml name="requirements">
         <requirements>
-            <!-- No public channel has this package: administrators build it from the project's recipe. -->
+            <!-- No public channel has this package: administrators install it from the source. -->
             <requirement type="package" version="@TOOL_VERSION@">tumortracer-tools</requirement>
         </requirements>
         <version_command>tumortracer --version</version_command>

@@ -30,6 +30,7 @@ class Evidence:
     without: float  # the best site's probability or score once the finding is undone
     weight: float  # what the finding adds to the log odds of the best site
     weight_over_runner_up: float  # and to its log odds against the second site
+    rival: str  # the site that the finding takes most from, or gives most to
 
 
 @dataclass(frozen=True)
@@ -114,8 +115,17 @@ def _weighed(
     least = _LEAST_PROBABILITY if model.method == "ensemble" else _LEAST_VOTES
     best, second = (sites[:, model.sites.index(site)] for site in ranking[:2])
     odds, lead = (np.log((best + least) / (rival.clip(0) + least)) for rival in (1 - best, second))
+    # What a site gains when the finding is undone, with the sign turned for findings against.
+    gains = (sites - sites[0]) * np.sign(odds[0] - odds)[:, None]
+    gains = gains[:, [model.sites.index(site) for site in ranking[1:]]]
     evidence = [
-        Evidence(finding, float(best[at]), float(odds[0] - odds[at]), float(lead[0] - lead[at]))
+        Evidence(
+            finding,
+            without=float(best[at]),
+            weight=float(odds[0] - odds[at]),
+            weight_over_runner_up=float(lead[0] - lead[at]),
+            rival=ranking[1 + int(gains[at].argmax())],
+        )
         for at, finding in enumerate(found, start=1)
         if np.isfinite(odds[at])
     ]

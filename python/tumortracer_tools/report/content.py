@@ -18,7 +18,7 @@ from tumortracer_tools.report.trust import trust
 from tumortracer_tools.report.wording import RESEARCH_USE, amount, measure_of
 
 FORMAT_VERSION = 1
-_MOST_FOR, _MOST_AGAINST, _MOST_OVER_RUNNER_UP = 6, 3, 4
+_MOST_FOR, _MOST_AGAINST, _MOST_OVER_RUNNER_UP, _MOST_ABSENCES = 6, 3, 4, 2
 _LEAST_WEIGHT = 0.05  # in log odds; less would be shown as no change
 
 
@@ -77,7 +77,7 @@ def about_model(model: Model) -> dict[str, Any]:
 
 def _headline(prediction: dict[str, Any], measure: str) -> str:
     if prediction["called"] != "yes":
-        return f"No call: {prediction['reason']}."
+        return f"No call, because {prediction['reason']}."
     site, label = prediction["site"], prediction["cancer_type"]
     text = (
         f"The likely origin is {site_name(site)} "
@@ -110,25 +110,38 @@ def _unnamed(model: Model, scores: Scores, at: int) -> float:
 
 
 def _evidence(explained: Explained, usual: Usual) -> dict[str, Any]:
-    def strongest(weigh: Callable[[Evidence], float], most: int, rival: str) -> list[Any]:
-        comparison = Comparison(explained.tumour, usual, explained.types[0], rival)
-        ranked = sorted(explained.evidence, key=lambda item: -round(weigh(item), 3))
-        return [
-            vars(comparison.words(item.finding))
-            | {
-                "input": item.finding.kind,
-                "log_odds": round(item.weight, 2),
-                "log_odds_over_runner_up": round(item.weight_over_runner_up, 2),
-                "value_without": round(item.without, 4),
-            }
-            for item in ranked[:most]
-            if weigh(item) >= _LEAST_WEIGHT
-        ]
+    type_at = dict(zip(explained.sites, explained.types, strict=True))
 
+    def strongest(weigh: Callable[[Evidence], float], most: int) -> list[Evidence]:
+        ranked = sorted(explained.evidence, key=lambda item: -round(weigh(item), 3))
+        # Any tumour lacks many drivers, which must not crowd out what it has.
+        surplus = [item for item in ranked if item.finding.family == "absence"][_MOST_ABSENCES:]
+        kept = [item for item in ranked if weigh(item) >= _LEAST_WEIGHT and item not in surplus]
+        return kept[:most]
+
+    def described(item: Evidence, rival_site: str | None) -> dict[str, Any]:
+        rival = type_at[rival_site] if rival_site else ALL
+        words = Comparison(explained.tumour, usual, explained.types[0], rival).words(item.finding)
+        return vars(words) | {
+            "rival": type_name(rival) or None,
+            "input": item.finding.kind,
+            "log_odds": round(item.weight, 2),
+            "log_odds_over_runner_up": round(item.weight_over_runner_up, 2),
+            "value_without": round(item.without, 4),
+        }
+
+    # An absence speaks for a site only by ruling out another, so it is set beside that one.
     return {
-        "for": strongest(lambda item: item.weight, _MOST_FOR, ALL),
-        "against": strongest(lambda item: -item.weight, _MOST_AGAINST, ALL),
-        "over_runner_up": strongest(
-            lambda item: item.weight_over_runner_up, _MOST_OVER_RUNNER_UP, explained.types[1]
-        ),
+        "for": [
+            described(item, item.rival if item.finding.family in ("absence", "low") else None)
+            for item in strongest(lambda item: item.weight, _MOST_FOR)
+        ],
+        "against": [
+            described(item, item.rival)
+            for item in strongest(lambda item: -item.weight, _MOST_AGAINST)
+        ],
+        "over_runner_up": [
+            described(item, explained.sites[1])
+            for item in strongest(lambda item: item.weight_over_runner_up, _MOST_OVER_RUNNER_UP)
+        ],
     }

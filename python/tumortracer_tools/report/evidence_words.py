@@ -30,7 +30,7 @@ UNKNOWN = "not known"
 @dataclass(frozen=True)
 class Words:
     finding: str
-    compared: str  # what the two values below are of
+    note: str  # a caveat, such as what the two values below are of
     in_type: str
     in_rival: str
 
@@ -59,7 +59,7 @@ class Comparison:
             return self._spectrum(own, series)
         if finding.family == "burden":
             return self._burden(own)
-        text, compared, event = (self._mutation if finding.kind == "calls" else _copy_change)(
+        text, note, event = (self._mutation if finding.kind == "calls" else _copy_change)(
             finding, own, series
         )
         if self.rival == ALL:
@@ -68,25 +68,26 @@ class Comparison:
             rival = self.usual.series(finding.kind, own.info.assay, self.rival).frequency(
                 event, self.rival
             )
-        return Words(
-            text, compared, _how_often(series.frequency(event, self.label)), _how_often(rival)
-        )
+        shares = [_how_often(own) for own in (series.frequency(event, self.label), rival)]
+        if finding.family == "absence":
+            shares = [own if own == UNKNOWN else f"{own} mutated" for own in shares]
+        return Words(text, note, *shares)
 
     def _mutation(self, finding: Finding, calls: Measured, series: Series) -> tuple[str, str, str]:
         [gene] = finding.subjects
         name = "TERT promoter" if gene == TERT_PROMOTER else gene
         whole_gene = f"any {name} mutation", f"mutated:{gene}"
         if finding.family == "absence":
-            return f"No {name} mutation", *whole_gene
+            return f"No {name} mutation", "", whole_gene[1]
         changes = mutated_genes(calls)[gene]
-        names = [self._change(feature, calls.notes[feature]) for feature in changes]
+        names = list(dict.fromkeys(self._change(one, calls.notes[one]) for one in changes))
         text = f"{name} {_some(names) or 'mutation'}"
         if len(changes) == 1:
-            # A change is compared on its own only where it is a large part of its gene's.
+            # A change is note on its own only where it is a large part of its gene's.
             for label in (self.label, ALL):
                 own, of = (series.frequency(e, label).share for e in (changes[0], whole_gene[1]))
                 if own > 0.15 * of:
-                    return text, "this change", changes[0]
+                    return text, "", changes[0]
         return text, *whole_gene
 
     def _change(self, feature: str, note: str) -> str:
@@ -140,7 +141,9 @@ class Comparison:
             known = [own for gene in genes if (own := self.usual.level(gene, label)) is not None]
             return tpm(float(np.mean(known))) if len(known) == len(genes) else UNKNOWN
 
-        return Words(text, "", usually(self.label), usually(self.rival))
+        return Words(
+            text, "array, rescaled" * levels.is_rescaled, usually(self.label), usually(self.rival)
+        )
 
 
 def _copy_change(finding: Finding, segments: Measured, _: Series) -> tuple[str, str, str]:
@@ -148,11 +151,11 @@ def _copy_change(finding: Finding, segments: Measured, _: Series) -> tuple[str, 
     event = f"{finding.family}:{subject}"
     if finding.family in ("gain", "loss"):
         if abs(segments.values[f"arm:{subject}"]) > ARM_CHANGE + 1e-6:
-            return f"{finding.family.capitalize()} of {subject}", "this change", event
+            return f"{finding.family.capitalize()} of {subject}", "", event
         return f"Slight {finding.family} of {subject}", f"clear {finding.family}", event
     change = "Amplification" if finding.family == "amplified" else "Focal deletion"
-    compared = f"{subject} {finding.family}" if len(finding.subjects) > 1 else "this change"
-    return f"{change} of {_some(list(finding.subjects))}", compared, event
+    note = f"{subject} {finding.family}" if len(finding.subjects) > 1 else ""
+    return f"{change} of {_some(list(finding.subjects))}", note, event
 
 
 def _some(names: list[str]) -> str:
@@ -166,6 +169,5 @@ def _how_often(frequency: Frequency) -> str:
         return UNKNOWN
     if frequency.carriers is not None:
         return percent(frequency.share)
-    return f"under {np.ceil(100 * FEWEST_PATIENTS / frequency.patients):.0f}%".replace(
-        "under 100%", UNKNOWN
-    )
+    most = np.ceil(100 * FEWEST_PATIENTS / frequency.patients)
+    return f"under {most:.0f}%" if most < 100 else UNKNOWN

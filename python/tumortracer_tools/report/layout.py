@@ -12,6 +12,7 @@ from tumortracer_tools.report.wording import (
     amount,
     capitalised,
     counted,
+    listed,
     percent,
 )
 
@@ -120,9 +121,10 @@ def _trust(trust: dict[str, Any]) -> Iterator[Block]:
             for own in trust["classes"]
         ]
         yield Table("classes", header, [38, 13, 15, 16, 18], rows)
-        yield Paragraph(
-            "Recall and precision count every best-ranked answer, called or not.", "note"
-        )
+        note = "Recall and precision count every best-ranked answer, called or not."
+        if others := [f"{name} ({n:,})" for name, n in trust["wrongly_given_to"].items()]:
+            note += f" Those wrongly given this site came from {listed(others)}, among others."
+        yield Paragraph(note, "note")
 
 
 def _evidence(report: Report) -> Iterator[Block]:
@@ -144,11 +146,9 @@ def _evidence(report: Report) -> Iterator[Block]:
     for name, (title, rival, key) in tables.items():
         rows = [
             [
-                Cell(
-                    item["finding"], "" if item["compared"] == "this change" else item["compared"]
-                ),
+                Cell(item["finding"], item["note"]),
                 Cell(item["in_type"]),
-                Cell(item["in_rival"]),
+                Cell(item["in_rival"], item["rival"] if item["rival"] and rival == rest else ""),
                 Cell(_factor(item[key]), bar=abs(item[key]) / max(*weights, 1)),
             ]
             for item in evidence[name]
@@ -156,7 +156,7 @@ def _evidence(report: Report) -> Iterator[Block]:
         if rows:
             header = [title, f"In {first['type_name']}", f"In {rival}", "Weight"]
             colour = BAR_COLOURS["against"] if name == "against" else _colour(report)
-            yield Table(name, header, [46, 18, 21, 15], rows, colour)
+            yield Table(name, header, [38, 17, 31, 14], rows, colour)
     odds = "the odds" if report["measure"] == "probability" else "the odds of the trees' votes"
     yield Paragraph(
         f"The weight is how much a finding multiplies {odds}: the model was asked again with that "

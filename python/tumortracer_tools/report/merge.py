@@ -18,27 +18,25 @@ from tumortracer_tools.report.overview import INDEX, write_overview
 def merge(reports: Sequence[Path], outdir: Path) -> pd.DataFrame:
     """Write `predictions.tsv` and `report/` into `outdir`, as one run of all the samples would."""
     indexes = [_read_index(folder) for folder in reports]
-    rows: dict[str, dict[str, Any]] = {}
-    sources: dict[str, Path] = {}
+    found: dict[str, tuple[Path, dict[str, Any]]] = {}
     for folder, index in zip(reports, indexes, strict=True):
         if index["model"] != indexes[0]["model"]:
             raise InputError(f"was made with another model than {reports[0]}", folder)
         for tumour in index["tumours"]:
             sample = tumour["prediction"]["sample"]
-            if sample in rows:
-                raise InputError(f"sample {sample!r} is also in {sources[sample].parent}", folder)
-            rows[sample], sources[sample] = tumour["prediction"], folder / tumour["file"]
+            if sample in found:
+                raise InputError(f"sample {sample!r} is also in {found[sample][0]}", folder)
+            found[sample] = folder, tumour
     # Names that differ only in case may meet here for the first time.
-    stems = file_stems(sorted(rows))
-    predictions = pd.DataFrame([rows[sample] for sample in stems])
+    stems = file_stems(sorted(found))
+    tumours = [found[sample][1] | {"file": stem} for sample, stem in stems.items()]
+    predictions = pd.DataFrame([tumour["prediction"] for tumour in tumours])
     with whole_folder(outdir) as draft:
         (draft / "report").mkdir()
-        for sample, stem in stems.items():
-            for suffix in (".html", ".json", ".pdf"):
-                source = Path(f"{sources[sample]}{suffix}")
-                if suffix != ".pdf" or source.exists():
-                    shutil.copyfile(source, draft / "report" / f"{stem}{suffix}")
-        tumours = [{"file": stem, "prediction": rows[sample]} for sample, stem in stems.items()]
+        for sample, (folder, tumour) in found.items():
+            for suffix in ["html", "json", "pdf"] if tumour.get("pdf") else ["html", "json"]:
+                target = draft / "report" / f"{stems[sample]}.{suffix}"
+                shutil.copyfile(folder / f"{tumour['file']}.{suffix}", target)
         write_overview(indexes[0] | {"tumours": tumours}, draft / "report")
         write_tsv(predictions, draft / "predictions.tsv")
     return predictions

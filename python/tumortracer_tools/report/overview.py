@@ -20,7 +20,7 @@ def write_json(content: Any, path: Path) -> None:
 
 
 def write_overview(index: dict[str, Any], folder: Path) -> None:
-    """`index` has `format`, `model`, `measure` and `tumours`, each a `file` and a `prediction`."""
+    """`index` has `format`, `model`, `measure` and `tumours` (`file`, `pdf`, `prediction`)."""
     rows = [tumour["prediction"] for tumour in index["tumours"]]
     tally = Counter(sorted(row["site"] for row in rows if row["called"] == "yes"))
     page = cohort_page(index, dict(tally.most_common()))
@@ -39,6 +39,11 @@ def _multiqc(rows: list[dict[str, Any]], measure: str) -> dict[str, Any]:
             "value": amount(row["site_probability"], measure),
         }
 
+    # MultiQC puts names and cells into its page as HTML.
+    table = {
+        str(escape(row["sample"])): {key: str(escape(text)) for key, text in cells(row).items()}
+        for row in rows
+    }
     titles = {"answer": "Answer", "type": "Type", "value": capitalised(measure)}
     return {
         "id": "tumortracer",
@@ -50,9 +55,6 @@ def _multiqc(rows: list[dict[str, Any]], measure: str) -> dict[str, Any]:
             key: {"title": title, "scale": False}
             for key, title in (titles | {"reason": "Why no call"}).items()
         },
-        # MultiQC puts names and cells into its page as HTML.
-        "data": {
-            str(escape(row["sample"])): {key: str(escape(text)) for key, text in cells(row).items()}
-            for row in rows
-        },
+        # Outside a list, MultiQC would trim the names and join T1.sorted with T1.recal.
+        "data": [table],
     }

@@ -1,6 +1,6 @@
 """The numbers behind the figures: the tumour beside the usual picture of one cancer type."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tumortracer_tools.features.table import Kind
@@ -18,7 +18,7 @@ Picture = dict[str, Any]
 
 
 def pictures(tumour: Tumour, used: Sequence[Kind], usual: Usual, label: str) -> dict[str, Picture]:
-    makers = {
+    makers: dict[Kind, dict[str, Callable[[Measured, Usual, str], Picture | None]]] = {
         "calls": {"spectrum": _spectrum},
         "segments": {"copy_number": _copy_number, "gene_copy_number": _gene_copy_number},
         "expression": {"markers": _markers},
@@ -63,8 +63,8 @@ def _gene_copy_number(segments: Measured, usual: Usual, label: str) -> Picture |
     genes = []
     for gene, change in changes.items():
         shares = {f: series.frequency(f"{f}:{gene}", label).share for f in ("amplified", "deleted")}
-        if change or max(shares.values()) >= _COMMON_FOCAL:
-            rounded = {family: round(share, 3) for family, share in shares.items()}
+        rounded = {f: round(share, 3) * (share >= _COMMON_FOCAL) for f, share in shares.items()}
+        if change or any(rounded.values()):
             genes.append({"gene": gene, "bin": gene_bins()[gene], "tumour": int(change)} | rounded)
     return {"bins": bin_names(), "genes": genes, "has_usual": series.has(label)}
 

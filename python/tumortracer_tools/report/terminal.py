@@ -1,43 +1,39 @@
 """What `run` prints when it is done."""
 
-from collections.abc import Hashable, Mapping
+import json
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from tumortracer_tools.model.names import site_name, type_name
+from tumortracer_tools.model.names import site_name
 from tumortracer_tools.report.file_names import file_stems
-from tumortracer_tools.report.wording import amount, counted, measure_of
+from tumortracer_tools.report.wording import amount, counted
 
 _MOST_IN_FULL = 5
 _SITES_TALLIED = 8
 
 
-def summary(predictions: pd.DataFrame, outdir: Path, method: str = "ensemble") -> str:
+def summary(predictions: pd.DataFrame, outdir: Path) -> str:
     """The answer and the top three sites for a few tumours, or a tally for a cohort."""
-    if len(predictions) <= _MOST_IN_FULL:
-        parts = [_tumour(row, measure_of(method)) for row in predictions.to_dict("records")]
+    folder, stems = outdir / "report", list(file_stems(predictions["sample"]).values())
+    if len(stems) <= _MOST_IN_FULL:
+        # The reports rank the sites that the table has rounded to a tie.
+        parts = [_tumour(json.loads((folder / f"{stem}.json").read_bytes())) for stem in stems]
     else:
         parts = [_tally(predictions)]
-    stems = list(file_stems(predictions["sample"]).values())
-    page = outdir / "report" / f"{stems[0] if len(stems) == 1 else 'index'}.html"
+    page = folder / f"{stems[0] if len(stems) == 1 else 'index'}.html"
     return "\n\n".join([*parts, f"Report: {page}\nTable:  {outdir / 'predictions.tsv'}"])
 
 
-def _tumour(row: Mapping[Hashable, Any], measure: str) -> str:
-    if row["called"] == "yes":
-        site, kind = site_name(row["site"]), type_name(row["cancer_type"])
-        answer = site if row["cancer_type"] == row["site"] else f"{site} ({kind})"
-        lines = [f"{row['sample']}: {answer}, {measure} {amount(row['site_probability'], measure)}"]
-    else:
-        lines = [f"{row['sample']}: no call, because {row['reason']}"]
-        lines += ["  Ranking only, not an answer:"] * bool(row["site"])
-    if row["site"]:
-        sites = {site_name(key[2:]): row[key] for key in map(str, row) if key.startswith("p_")}
-        top = sorted(sites, key=lambda site: -sites[site])[:3]
-        for rank, site in enumerate(top, start=1):
-            lines.append(f"  {rank}. {site:<{max(map(len, top))}}  {amount(sites[site], measure)}")
+def _tumour(report: dict[str, Any]) -> str:
+    lines, top = [f"{report['sample']}: {report['headline']}"], report["ranking"][:3]
+    if top and report["prediction"]["called"] != "yes":
+        lines.append("  Ranking only, not an answer:")
+    width = max((len(site["site_name"]) for site in top), default=0)
+    for rank, site in enumerate(top, start=1):
+        value = amount(site["value"], report["measure"])
+        lines.append(f"  {rank}. {site['site_name']:<{width}}  {value}")
     return "\n".join(map(_printable, lines))
 
 

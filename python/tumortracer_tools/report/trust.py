@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tumortracer_tools.model.file import Model
+from tumortracer_tools.model.file import OTHER, Model
 from tumortracer_tools.model.names import site_name, type_name
-from tumortracer_tools.report.wording import listed, measure_of, percent
+from tumortracer_tools.report.wording import measure_of, percent
 
 _FEWEST_ALIKE, _FEWEST_FOR_PERCENT = 20, 100
 
@@ -13,18 +13,23 @@ def trust(model: Model, setting: str, prediction: dict[str, Any]) -> dict[str, A
     held_out = model.accuracy.get(setting)
     if not held_out:
         none = "The model carries no accuracy figures for this combination of inputs."
-        return {"setting": setting, "statements": [none], "classes": []}
+        return {"setting": setting, "statements": [none], "classes": [], "wrongly_given_to": {}}
     if prediction["called"] == "yes":
         statements = [_calls_like_this(held_out, prediction, measure_of(model.method))]
-        statements += _mistakes(held_out, prediction["site"])
+        mistakes = _mistakes(held_out, prediction["site"])
         classes = _classes(model, held_out, prediction)
     else:
-        statements, classes = _no_calls(held_out), []
+        statements, classes, mistakes = _no_calls(held_out), [], {}
     statements.append(
         "These figures come from cross-validation within the training cohorts. Expect lower "
         "accuracy on other hospitals' data."
     )
-    return {"setting": setting, "statements": statements, "classes": classes}
+    return {
+        "setting": setting,
+        "statements": statements,
+        "classes": classes,
+        "wrongly_given_to": mistakes,
+    }
 
 
 def _calls_like_this(held_out: dict[str, Any], prediction: dict[str, Any], measure: str) -> str:
@@ -57,17 +62,11 @@ def _calls(held_out: dict[str, Any]) -> int:
     return round(float(held_out["n"] * held_out["called"]))
 
 
-def _mistakes(held_out: dict[str, Any], site: str) -> list[str]:
+def _mistakes(held_out: dict[str, Any], site: str) -> dict[str, int]:
     """The true sites of tumours that were wrongly given this one."""
     counts = {true: own["mistaken_for"].get(site, 0) for true, own in held_out["sites"].items()}
     commonest = sorted(filter(counts.get, counts), key=lambda true: -counts[true])[:3]
-    names = [
-        f"{site_name(true).replace('other', 'other sites')} ({counts[true]:,})"
-        for true in commonest
-    ]
-    return [f"Tumours wrongly placed at this site came from {listed(names)}, among others."] * bool(
-        names
-    )
+    return {"other sites" if true == OTHER else site_name(true): counts[true] for true in commonest}
 
 
 def _no_calls(held_out: dict[str, Any]) -> list[str]:

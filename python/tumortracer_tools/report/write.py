@@ -48,6 +48,6 @@ def write_reports(
         "format": FORMAT_VERSION,
         "model": about_model(model),
         "measure": measure_of(model.method),
-        "tumours": [{"file": stems[row["sample"]], "prediction": row} for row in rows],
+        "tumours": [{"file": stems[row["sample"]], "pdf": pdf, "prediction": row} for row in rows],
     }
     write_overview(index, folder)

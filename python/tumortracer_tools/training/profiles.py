@@ -182,7 +182,7 @@ def _segments(table: FeatureTable, patients: _Patients, exome: bool) -> dict[str
     )
     profile["bins"] = {
         name: _rounded(_where_enough(pd.DataFrame(bins[rows].clip(-1, 1)), "mean"), 2)
-        for name, rows in patients.groups(np.isfinite(bins).any(axis=1)).items()
+        for name, rows in patients.groups(np.isfinite(bins).sum(axis=1) > 0).items()
     }
     return profile
 

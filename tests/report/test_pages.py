@@ -1,0 +1,120 @@
+"""The pages as a browser shows them, and the MultiQC file as MultiQC reads it."""
+
+import subprocess
+
+import pytest
+
+SCRIPT = "<script>document.title='run'</script><img src=x>"
+_CLIPPED_TEXTS = """() => [...document.querySelectorAll('svg text')].filter(text => {
+    const own = text.getBoundingClientRect(), svg = text.closest('svg').getBoundingClientRect();
+    return own.left < svg.left - 1 || own.right > svg.right + 1 || own.bottom > svg.bottom + 1;
+}).map(text => text.textContent)"""
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    playwright = pytest.importorskip("playwright.sync_api")
+    path = program("chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file offline. A page may ask for nothing but pages, and may raise no error."""
+    page, faults = browser.new_page(offline=True), []
+    page.on("pageerror", faults.append)
+    page.on("request", lambda r: r.is_navigation_request() or faults.append(r.url))
+
+    def open_file(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield open_file
+    page.close()
+    assert not faults
+
+
+@pytest.fixture(scope="module")
+def folder(reported, named):
+    return reported(named("T2", "T10.sorted", SCRIPT, "bad", marked=["bad"]))
+
+
+def test_a_call_reads_from_answer_to_accounting(visit, folder):
+    page = visit(folder / "T2.html")
+    assert page.inner_text("h1") == (
+        "The likely origin is colon or rectum (probability over 99%), "
+        "as colorectal adenocarcinoma (over 99%)."
+    )
+    order = page.eval_on_selector_all("section", "all => all.map(section => section.id)")
+    assert order == ["ranking", "trust", "evidence", "figures", "inputs"]
+    assert "Copy number alone" in page.inner_text("#sites")
+    assert "other hospitals" in page.inner_text("#trust")
+    assert "Against the runner-up" in page.inner_text("#evidence")
+    assert "records read" in page.inner_text("#inputs")
+    assert "not a diagnostic device" in page.inner_text("footer")
+    for part in ("h1", "#ranking", "#trust", "#evidence"):
+        assert "100%" not in page.inner_text(part)
+
+
+def test_the_figures_are_drawn_whole(visit, folder):
+    page = visit(folder / "T2.html")
+    figures = page.locator("figure svg")
+    titles = [figure.get_attribute("aria-label") for figure in figures.all()]
+    assert titles == ["Mutation spectrum", "Copy number", "Marker expression"]
+    assert figures.first.locator("path[fill='#E42926']").bounding_box()["height"] > 50
+    assert "CDX2" in figures.last.text_content()
+    assert page.evaluate(_CLIPPED_TEXTS) == []
+
+
+def test_a_page_fits_a_phone_and_two_sheets(visit, folder):
+    page = visit(folder / "T2.html")
+    assert page.pdf(format="A4").count(b"/Type /Page\n") == 2
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_no_call_does_not_read_like_an_answer(visit, folder):
+    page = visit(folder / "bad.html")
+    assert page.inner_text("h1") == "No call, because <i>x</i>.vcf is cut short."
+    assert page.inner_text("h2 >> nth=0") == "Ranking only: not an answer"
+    text = page.inner_text("body")
+    assert "likely origin" not in text and "Answers like this" not in text
+    assert "Mutations (not used)" in text
+
+
+def test_votes_are_worded_as_scores(visit, reported, named, trained):
+    page = visit(reported(named("t"), trained("tumortracer")) / "t.html")
+    assert "(score " in page.inner_text("h1")
+    assert "%" not in page.inner_text("h1") + page.inner_text("#sites")
+
+
+def test_the_cohort_page_sorts_and_links_with_names_as_text(visit, folder):
+    page = visit(folder / "index.html")
+    assert page.inner_text("h1") == "4 tumours: 3 called, 1 with no call."
+
+    def sorted_by(title):
+        page.get_by_role("button", name=title).click()
+        return page.locator("tbody a").all_inner_texts()
+
+    assert sorted_by("Sample") == [SCRIPT, "bad", "T2", "T10.sorted"]
+    assert sorted_by("Sample") == ["T10.sorted", "T2", "bad", SCRIPT]
+    assert sorted_by("Probability")[0] == "bad"
+    assert "colon" not in page.inner_text("tr.no-call")
+    page.get_by_role("link", name=SCRIPT).click()
+    assert page.inner_text("#sample") == SCRIPT
+    assert page.title() == f"{SCRIPT}: tissue of origin"
+
+
+def test_multiqc_shows_the_table(visit, folder, program, tmp_path):
+    command = [program("multiqc"), folder, "--strict", "--no-version-check", "--no-ai"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    page = visit(tmp_path / "multiqc_report.html")
+    rows = page.locator("#tumortracer_table_table tbody tr").all_inner_texts()
+    cells = sorted([cell.strip() for cell in row.split("\t") if cell.strip()] for row in rows)
+    assert cells == [
+        [SCRIPT, "skin", "cutaneous melanoma", "over 99%"],
+        ["T10.sorted", "lung", "lung adenocarcinoma", "over 99%"],
+        ["T2", "colon or rectum", "colorectal adenocarcinoma", "over 99%"],
+        ["bad", "no call", "<i>x</i>.vcf is cut short"],
+    ]

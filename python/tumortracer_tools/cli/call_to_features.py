@@ -33,4 +33,6 @@ def command(calls: tuple[Path, ...], output: Path, **settings: Any) -> None:
     from tumortracer_tools.features.calls import call_to_features
     from tumortracer_tools.features.table_file import write_table
 
-    write_table(call_to_features(calls, **settings), output)
+    table = call_to_features(calls, **settings)
+    write_table(table, output)
+    click.echo(table.summary(), err=True)

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ UNKNOWN = LETTERS.index("N")
 COMPLEMENT: Bases = np.array([3, 2, 1, 0, UNKNOWN], np.uint8)
 
 _CODES = np.array([LETTERS.find(chr(byte).upper()[0]) % 5 for byte in range(256)], np.uint8)
-_TILE = 128
+_TILE = 64
 
 
 def encode(text: str) -> Bases:
@@ -62,24 +63,21 @@ class Reference:
         opens_contig = tiles * _TILE % (1 << POSITION_BITS) == 0
         runs = np.flatnonzero((np.diff(tiles, prepend=-3) > 1) | opens_contig)
         own_names = {chromosome(name) or name: name for name in self.lengths}
-        stretches = []
-        for first, count in zip(
-            tiles[runs].tolist(), np.diff(runs, append=len(tiles)).tolist(), strict=True
-        ):
-            contig, start = divmod(first * _TILE, 1 << POSITION_BITS)
-            name = own_names.get(contigs[contig]) if contig >= 0 else None
-            stretches.append(self.stretch(name, start, count * _TILE))
-        places = np.searchsorted(tiles, loci // _TILE) * _TILE + loci % _TILE
-        found: Bases = encode("".join(stretches))[places]
-        return found
+        found = np.empty(len(tiles) * _TILE, np.uint8)
+        with quiet_htslib():
+            for run, end in pairwise([*runs.tolist(), len(tiles)]):
+                contig, start = divmod(int(tiles[run]) * _TILE, 1 << POSITION_BITS)
+                name = own_names.get(contigs[contig]) if contig >= 0 else None
+                text = self.stretch(name, start, (end - run) * _TILE)
+                found.data[run * _TILE : end * _TILE] = text.encode("ascii", "replace")
+        return _CODES[found[np.searchsorted(tiles, loci // _TILE) * _TILE + loci % _TILE]]
 
     def stretch(self, name: str | None, start: int, length: int) -> str:
         if name is None or start >= self.lengths[name]:
             return "N" * length
         end = min(start + length, self.lengths[name])
         try:
-            with quiet_htslib():
-                text = self.fetch(name, start, end)
+            text = self.fetch(name, start, end)
         except (OSError, ValueError):
             text = ""
         if len(text) != end - start or not text.isalpha():
@@ -98,7 +96,8 @@ def open_reference(path: Path) -> Iterator[Reference]:
             raise InputError("is not a readable FASTA file, or is truncated", path) from error
         # A cut file with a whole file's index shows only at its end.
         last, length = list(reference.lengths.items())[-1]
-        reference.stretch(last, max(length - 1, 0), 1)
+        with quiet_htslib():
+            reference.stretch(last, max(length - 1, 0), 1)
         yield reference
 
 

@@ -20,7 +20,7 @@ from tumortracer_tools.genome.builds import (
     is_toy,
 )
 from tumortracer_tools.genome.sequence import UNKNOWN, Reference
-from tumortracer_tools.genome.transcripts import Ints, transcripts
+from tumortracer_tools.genome.transcripts import Ints, Mask, transcripts
 
 TOY_PROBLEM = "the calls lie on a small test genome, not on GRCh37 or GRCh38, so no gene is known"
 
@@ -79,6 +79,16 @@ def _by_lengths(lengths: Mapping[str, int], path: Path) -> Build | None:
     return build
 
 
+def _other(build: Build | None) -> Build:
+    return next(other for other in BUILDS if other != build)
+
+
+def coding_on(changes: pd.DataFrame, build: Build) -> Mask:
+    start, coding = changes["start"].to_numpy(), np.zeros(len(changes), bool)
+    coding[transcripts(build).overlaps(start, start + 1)[0]] = True
+    return coding
+
+
 @dataclass(frozen=True)
 class Fit:
     """Counts of changes by sample, which show a wrong build even where no header does."""
@@ -89,14 +99,16 @@ class Fit:
 
     @classmethod
     def of(
-        cls, changes: pd.DataFrame, samples: int, build: Build | None, reference: Reference | None
+        cls,
+        changes: pd.DataFrame,
+        here: Mask,
+        samples: int,
+        build: Build | None,
+        reference: Reference | None,
     ) -> "Fit":
-        sample, start = changes["sample"].to_numpy(), changes["start"].to_numpy()
-        here, there = np.zeros((2, len(changes)), bool)
-        for other in BUILDS if build else ():
-            (here if other == build else there)[
-                transcripts(other).overlaps(start, start + 1)[0]
-            ] = 1
+        """`here` marks the changes that are coding on `build`."""
+        sample = changes["sample"].to_numpy()
+        there = coding_on(changes, _other(build)) if build else here
         annotated = changes["annotated"].to_numpy() > 0
         groups = {
             "all": np.ones(len(changes), bool),
@@ -105,7 +117,7 @@ class Fit:
             "here": here & ~there,
             "there": there & ~here,
             "annotated": annotated,
-            "astray": annotated & ~here & (build is not None),
+            "astray": annotated & ~here,
         }
         counts = {key: np.bincount(sample[g], minlength=samples) for key, g in groups.items()}
         return cls(build, reference, counts)
@@ -124,10 +136,9 @@ class Fit:
         # A genome's calls are coding on either build equally often, and seldom on any.
         beyond_chance = there - here > 4 * (there + here) ** 0.5
         if there >= max(3, 4 * here) and (beyond_chance or 2 * there >= total + skipped):
-            other = next(other for other in BUILDS if other != self.build)
             return (
-                f"the calls fit the genes of {other} ({there} are coding only there, {here} only "
-                f"on {self.build}), so the genome build is wrong"
+                f"the calls fit the genes of {_other(self.build)} ({there} are coding only there, "
+                f"{here} only on {self.build}), so the genome build is wrong"
             )
         if astray >= 10 and astray > 0.7 * annotated:
             return (

@@ -15,6 +15,7 @@ from tumortracer_tools.genome.sequence import LETTERS, UNKNOWN, Bases, Reference
 from tumortracer_tools.genome.transcripts import Ints, Mask, locus, ranges
 
 REPEATED = "repeated"
+_CHECKED_ANYWHERE = 200
 _ALLELE = re.compile("[ACGTN]+|-")
 
 
@@ -117,12 +118,17 @@ def with_windows(
     calls: pd.DataFrame,
     reference: Reference | None,
     contigs: Sequence[str],
+    counted: Mask,
 ) -> pd.DataFrame:
-    """Add WINDOW, from the FASTA or else the file, and `in_fasta`, the FASTA's base at `start`."""
+    """Add WINDOW, from the FASTA or else the file, and `in_fasta`, the FASTA's base at `start`.
+
+    Of the changes that will not be `counted`, a few a sample are enough to check the build.
+    """
     window = _windows_in_file(changes, calls)
     in_fasta = np.full(len(changes), UNKNOWN, np.uint8)
     if reference:
-        single = is_substitution(changes)
+        is_early = changes.groupby("sample").cumcount().to_numpy() < _CHECKED_ANYWHERE
+        single = is_substitution(changes) & (counted | is_early)
         found = reference.bases(
             changes["start"].to_numpy()[single, None] + np.arange(-2, 3), contigs
         )

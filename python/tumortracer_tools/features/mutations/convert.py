@@ -9,7 +9,7 @@ from tumortracer_tools.features.assay import EXOME, TERT_PROMOTER, Assay
 from tumortracer_tools.features.assay_file import PANELS
 from tumortracer_tools.features.mutations import changes as steps
 from tumortracer_tools.features.mutations import guards, rows
-from tumortracer_tools.features.mutations.build_check import TOY_PROBLEM, Fit, Genome
+from tumortracer_tools.features.mutations.build_check import TOY_PROBLEM, Fit, Genome, coding_on
 from tumortracer_tools.features.mutations.cohort import Cohort, Source
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.features.mutations.read_filters import ReadFilter
@@ -45,9 +45,10 @@ def convert(
         ledger.drop(limit.fails(cohort.calls), f"--{limit.option}")
     changes = steps.split_records(cohort.calls, cohort.sample, genome.contigs, ledger)
     changes = steps.without_repeats(steps.in_order(changes), ledger)
-    changes = steps.with_windows(changes, cohort.calls, reference, genome.contigs)
+    counted = coding_on(changes, genome.build) if genome.build else np.ones(len(changes), bool)
+    changes = steps.with_windows(changes, cohort.calls, reference, genome.contigs, counted)
 
-    fit = Fit.of(changes, count, genome.build, reference)
+    fit = Fit.of(changes, counted, count, genome.build, reference)
     for file, members in cohort.members:
         fit.check(file, members)
     faults = {
@@ -74,10 +75,11 @@ def convert(
         account |= {key: str(counts[number]) for key, counts in facts.items() if counts[number]}
         if snvs := six[number].sum():
             account["contexts known"] = f"{ninety_six[number].sum() / snvs:.0%}"
+        assay = cohort.assays[number] or EXOME
+        if assay.kind == "panel":
+            account["genes in the assay"] = str(len(assay.genes - {TERT_PROMOTER}))
         own = [found[number] for found in (faults, *problems) if number in found]
-        infos[name] = SampleInfo(
-            cohort.assays[number] or EXOME, genome.build, (*_file_problems(sources), *own), account
-        )
+        infos[name] = SampleInfo(assay, genome.build, (*_file_problems(sources), *own), account)
     return FeatureTable("calls", infos, rows.as_frame(families, cohort.names))
 
 

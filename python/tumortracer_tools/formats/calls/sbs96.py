@@ -23,8 +23,9 @@ def read_sbs96(path: Path) -> pd.DataFrame:
     header, *body = _rows(text, path)
     cells = {row[0].upper(): row[1:] for row in body}
     if len(body) != len(SBS96) or cells.keys() != set(SBS96):
-        found = len(cells.keys() & set(SBS96))
-        raise InputError(f"has {found} of the 96 classes in {len(body)} rows; need each once", path)
+        if stray := sorted(cells.keys() - set(SBS96)):
+            raise InputError(f"has a row {stray[0][:40]!r}, which is not an SBS96 class", path)
+        raise InputError(f"has {len(cells)} of the 96 classes in {len(body)} rows", path)
     # R leaves out the heading of the row names.
     samples = pd.Index(header if len(header) == len(body[0]) - 1 else header[1:], dtype="str")
     if samples.has_duplicates:

@@ -101,28 +101,32 @@ class _Stream:
 
     def lines(self) -> Iterator[str]:
         """The records that may be coding. This loop sets the speed for a whole genome."""
-        contig, skipped, count = -1, 0, 0
+        contig, skipped, held = -1, 0, 0
+        gap_start = gap_end = 0  # the last stretch between exons, where the next record likely is
         edges: list[int] = []
         set_aside = []
         try:
             for record in self.vcf:
-                count += 1
                 if record.rid != contig:
                     if not record.alleles:
                         raise ValueError("too few columns")
                     contig, edges = record.rid, coding_edges(chromosome(record.contig))
-                place = bisect(edges, record.start)
-                if place & 1 or edges[place] < record.stop or not self.coding_only:
-                    yield str(record)
-                else:
-                    skipped += 1
-                    if count <= SMALL_FILE:
-                        set_aside.append(str(record))
+                    gap_end = 0
+                if record.stop > gap_end or record.start < gap_start:
+                    place = bisect(edges, record.start)
+                    if place & 1 or edges[place] < record.stop or not self.coding_only:
+                        held += 1
+                        yield str(record)
+                        continue
+                    gap_start, gap_end = edges[place - 1] if place else 0, edges[place]
+                skipped += 1
+                if skipped <= SMALL_FILE:
+                    set_aside.append(str(record))
             self.vcf.close()
         except (OSError, ValueError, IndexError) as error:
-            where = f"after {count:,} records"
+            where = f"after {held + skipped:,} records"
             raise InputError(f"is truncated or corrupt {where}", self.path) from error
-        if count <= SMALL_FILE:
+        if held + skipped <= SMALL_FILE:
             yield from set_aside
         else:
             self.skipped = skipped

@@ -1,0 +1,64 @@
+"""Measure the reading of real cohorts: agreement on effects, and how often the guards fire."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.mutations import changes as steps
+from tumortracer_tools.features.mutations.ledger import Ledger
+from tumortracer_tools.formats.calls import read_calls
+from tumortracer_tools.formats.calls.records import stack
+from tumortracer_tools.genome.builds import CHROMOSOMES
+from tumortracer_tools.genome.codons import Effect, Evidence
+from tumortracer_tools.genome.consequences import consequences
+from tumortracer_tools.genome.sequence import open_reference
+from tumortracer_tools.genome.transcripts import transcripts
+
+
+def effects(paths: Sequence[Path], fasta: Path) -> pd.DataFrame:
+    """Each annotated SNV in a CDS, read with the FASTA alone. Each is an event of its own."""
+    calls = stack([read_calls(path).calls for path in paths])
+    calls["context"] = pd.Categorical([""] * len(calls))
+    changes = steps.split_records(calls, np.zeros(len(calls), int), CHROMOSOMES, Ledger(calls))
+    changes = changes.query("annotated > 0 and removed == added and bases_in_record == 1")
+    with open_reference(fasta) as reference:
+        everywhere = np.ones(len(changes), bool)
+        changes = steps.with_windows(changes, calls, reference, CHROMOSOMES, everywhere)
+        hidden = changes.assign(annotated=0, event=np.arange(len(changes)))
+        hits = consequences(hidden, transcripts("GRCh37"), reference).query("intron == 0")
+    hits = hits.sort_values("effect", kind="stable").drop_duplicates("change", keep="last")
+    annotated = changes["annotated"].to_numpy()[hits["change"]]
+    return hits.assign(agrees=(hits["effect"] > Effect.SILENT) == (annotated > Effect.SILENT))
+
+
+def report(name: str, paths: Sequence[Path], fasta: Path) -> None:
+    hits = effects(paths, fasta)
+    print(name)
+    for label, which in {
+        "codon known": hits["amino_acids"] != 0,
+        "effect estimated": hits["evidence"] == Evidence.LIKELIEST,
+    }.items():
+        print(f"  {label}: {hits['agrees'][which].mean():.2%} of {which.sum():,} SNVs agree")
+    infos = call_to_features(paths, reference=fasta).samples.values()
+    for least in (1, 3):
+        group = [info for info in infos if int(info.accounting["records kept"]) >= least]
+        marked = {
+            word: sum(any(word in text for text in info.problems) for info in group)
+            for word in ("panel", "germline", "build")
+        }
+        print(f"  marked, of {len(group):,} samples with {least} or more calls: {marked}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder, ../shared/data")
+    data = parser.parse_args().data
+    for pattern in ("tcga/calls/*", "outside/*/calls.maf.gz", "panel/*.maf.gz"):
+        report(pattern, sorted(data.glob(pattern)), data / "reference/GRCh37.sparse.fa.gz")
+
+
+if __name__ == "__main__":
+    main()

@@ -85,6 +85,7 @@ def test_a_no_call_does_not_read_like_an_answer(visit, folder):
 
 def test_votes_are_worded_as_scores(visit, reported, named, trained):
     page = visit(reported(named("t"), trained("tumortracer")) / "t.html")
+    assert "knows only colon or rectum, lung and skin" in page.inner_text("#ranking")
     assert "(score " in page.inner_text("h1")
     assert "%" not in page.inner_text("h1") + page.inner_text("#sites")
 

@@ -18,4 +18,4 @@ def command(reports: tuple[Path, ...], outdir: Path) -> None:
     from tumortracer_tools.report.merge import merge
 
     predictions = merge(reports, outdir)
-    click.echo(f"Merged {len(predictions)} samples into {outdir}", err=True)
+    click.echo(f"Merged into {outdir}; samples: {len(predictions)}", err=True)

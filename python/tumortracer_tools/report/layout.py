@@ -17,7 +17,7 @@ from tumortracer_tools.report.wording import (
 )
 
 Report = dict[str, Any]
-_SITES_SHOWN = 5
+_SITES_SHOWN, _FEW_SITES = 5, 12
 _WORTH_SHOWING = 0.2  # from one input alone, for a site lower in the ranking
 _LARGEST_FACTOR = 1000
 BAR_COLOURS = {"answer": "#2A8C82", "muted": "#9AA4AE", "against": "#C77B1E"}
@@ -96,7 +96,10 @@ def _ranking(report: Report) -> Iterator[Block]:
     header = ["Site, and its likeliest type", capitalised(measure)]
     header += [f"{capitalised(INPUT_NAMES[kind])} alone" for kind in kinds]
     yield Table("sites", header, [50, 22, *[13] * len(kinds)], rows, _colour(report))
-    notes = [f"The model knows {len(ranking)} sites, and cannot name any other."]
+    known = f"{len(ranking)} sites"
+    if len(ranking) <= _FEW_SITES:
+        known = f"only {listed(sorted(site['site_name'] for site in ranking))}"
+    notes = [f"The model knows {known}. A tumour from elsewhere may be taken for one of them."]
     if (report["unnamed"] or 0) >= 0.01:
         notes.append(
             f"It gives {percent(report['unnamed'])} to cancers that it cannot name, which is "

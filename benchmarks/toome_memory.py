@@ -1,7 +1,7 @@
 """Peak memory of `train --method toome` on 20,000 genes by 10,000 tumours, against 8 GB.
 
 The data is simulated, and takes about 6 GB in the temporary folder. Forests are cut to two trees,
-since the tables and the matrix set the peak.
+since the tables and the matrix set the peak, so the accuracy that training prints means nothing.
 """
 
 import multiprocessing

@@ -104,10 +104,10 @@ def test_a_bad_fasta(tmp_path, fasta):
 
 
 def test_a_panel_without_its_assay_is_marked_sample_by_sample(tmp_path):
-    panel = snvs(symbol="NF2")[:3]
-    maf = write_maf(tmp_path / "x", {"panel": panel, "exome": panel + snvs()})
+    panel, wide = snvs(symbol="NF2")[:3], snvs(symbol="NF2") + snvs()
+    maf = write_maf(tmp_path / "x", {"panel": panel, "exome": panel + snvs(), "wide": wide})
     table = call_to_features([maf])
-    assert "--assay" in table.samples["panel"].problems[0]
+    assert all("--assay" in table.samples[name].problems[0] for name in ("panel", "wide"))
     assert table.samples["exome"].problems == ()
     for assay in ("IMPACT341", "exome"):
         assert call_to_features([maf], assay=assay).samples["panel"].problems == ()
@@ -148,3 +148,9 @@ def test_a_germline_caller_is_marked(tmp_path):
     lines = ["chr22 {} . {} {} . PASS . GT 0/1".format(*snvs()[0])]
     vcf = write_vcf(tmp_path / "x", lines, ["##DeepVariant_version=1.6"], ["s"])
     assert "germline caller" in info(call_to_features([vcf])).problems[0]
+
+
+def test_records_that_cannot_be_used_do_not_make_an_unmutated_panel(tmp_path):
+    lines = [f"chr22 {position} . C <DEL> . PASS ." for position in (10, 20, 30)]
+    table = call_to_features([write_vcf(tmp_path / "x", lines, columns=())], assay="IMPACT341")
+    assert info(table).problems == ("3 of 3 records are not a substitution or small indel",)

@@ -201,6 +201,10 @@ def test_a_corrupt_line_in_a_vcf_is_an_error(line, tmp_path):
         )
 
 
+def test_empty_lines_in_a_vcf_are_skipped(tmp_path):
+    assert len(kept(write_vcf(tmp_path / "x", [(5, "C", "T"), "", (9, "C", "T"), ""]))) == 2
+
+
 def test_a_large_vcf_holds_only_what_may_be_coding(tmp_path, monkeypatch):
     own = gene("NF2")
     edges = [own.deletion(own.exon_ends[0] + 1, 6, intron=-7), own.insertion(own.exon_ends[1], "A")]

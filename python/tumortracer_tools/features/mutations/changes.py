@@ -8,13 +8,15 @@ import pandas as pd
 
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.formats.calls.annotations import annotated_effect
-from tumortracer_tools.formats.calls.records import NOT_IN_TUMOR, per_text
+from tumortracer_tools.formats.calls.records import MAX_POSITION, NOT_IN_TUMOR, per_text
 from tumortracer_tools.genome.builds import chromosome
 from tumortracer_tools.genome.consequences import WINDOW, is_substitution
 from tumortracer_tools.genome.sequence import LETTERS, UNKNOWN, Bases, Reference, encode
 from tumortracer_tools.genome.transcripts import Ints, Mask, locus, ranges
 
 REPEATED = "repeated"
+UNPLACED = "not placed on chromosomes 1-22, X or Y"
+UNREADABLE = "not a substitution or small indel"
 _CHECKED_ANYWHERE = 200
 _ALLELE = re.compile("[ACGTN]+|-")
 
@@ -46,7 +48,7 @@ def split_records(
     numbers = {name: number for number, name in enumerate(contigs)}
     contig = per_text(calls["contig"], lambda name: numbers.get(chromosome(name) or name, -1), int)
     position = calls["position"].to_numpy()
-    ledger.drop((contig < 0) | (position < 1), "not placed on chromosomes 1-22, X or Y")
+    ledger.drop((contig < 0) | (position < 1) | (position > MAX_POSITION), UNPLACED)
     ledger.drop(np.asarray((calls["tumor_reads"] == 0) & (calls["tumor_depth"] > 0)), NOT_IN_TUMOR)
 
     refs, alts = (calls[name].cat.categories.tolist() for name in ("ref", "alt"))
@@ -59,7 +61,7 @@ def split_records(
         for number in distinct.tolist()
     ]
     sizes = np.array([len(own) for own in pieces], np.int64)
-    ledger.drop(sizes[pair] == 0, "not a substitution or small indel")
+    ledger.drop(sizes[pair] == 0, UNREADABLE)
     record, row = ranges((np.cumsum(sizes) - sizes)[pair], sizes[pair] * ledger.kept)
     shift, removed, added, ref, alt = (
         np.array([piece for own in pieces for piece in own], np.int32).reshape(-1, 5).T

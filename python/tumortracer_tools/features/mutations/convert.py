@@ -69,6 +69,7 @@ def convert(
     families += spectrum_rows(six, ninety_six)
 
     by_reason = ledger.counts(cohort.sample, count)
+    problems.append(guards.unusable_problems(by_reason))
     infos = {}
     for number, (name, sources) in enumerate(zip(cohort.names, cohort.sources, strict=True)):
         account = _origin(sources) | _tally(by_reason, number, _skipped(sources))

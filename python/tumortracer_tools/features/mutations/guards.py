@@ -1,15 +1,19 @@
 """Signs that a sample's calls are not what the model expects, and would mislead it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tumortracer_tools.features.mutations.changes import UNPLACED, UNREADABLE
 from tumortracer_tools.genome.codons import Effect
 from tumortracer_tools.genome.transcripts import Ints, Mask
 
 # Cancer genes hold 5% of coding sequence. With drivers they seldom hold a third of an exome's
 # calls, and they hold most calls of any vendor's panel.
 PANEL_SHARE = 0.7
+PANEL_SHARE_OF_MANY, PANEL_MARGIN = 0.35, 5
 # Half of inherited coding variants are silent, against a fifth to a third of somatic ones.
 GERMLINE_SILENT_SHARE = 0.42
 # A person has about 600 coding variants a megabase; few tumours have a sixth of that.
@@ -17,14 +21,26 @@ GERMLINE_PER_MEGABASE = 100
 MIN_GERMLINE_CALLS = 30
 
 
+def unusable_problems(by_reason: Mapping[str, list[int]]) -> dict[int, str]:
+    """Samples that would pass for unmutated only because their records could not be used."""
+    read = np.sum(list(by_reason.values()), axis=0)
+    return {
+        number: f"{lost} of {read[number]} records are {reason}"
+        for reason in (UNPLACED, UNREADABLE)
+        for number, lost in enumerate(by_reason[reason])
+        if lost >= 3 and 2 * lost > read[number]
+    }
+
+
 def panel_problems(sample: Ints, on_panel: Mask, samples: int) -> dict[int, str]:
     """`sample` and `on_panel` describe every event; only those without an assay matter."""
     total = np.bincount(sample, minlength=samples)
     inside = np.bincount(sample[on_panel], minlength=samples)
+    enough = np.minimum(PANEL_SHARE * total, PANEL_SHARE_OF_MANY * total + PANEL_MARGIN)
     return {
         number: f"the calls look like a gene panel's ({inside[number]} of {total[number]} are in "
         "cancer genes); name the panel with --assay, or give --assay exome"
-        for number in np.flatnonzero((total > 0) & (inside >= PANEL_SHARE * total)).tolist()
+        for number in np.flatnonzero((total > 0) & (inside >= enough)).tolist()
     }
 
 

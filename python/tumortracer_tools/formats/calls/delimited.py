@@ -12,11 +12,10 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.calls.records import per_text, reworded
+from tumortracer_tools.formats.calls.records import MAX_POSITION, per_text, reworded
 from tumortracer_tools.formats.text import is_gzipped, open_text
 
 MAX_ROWS = 20_000_000
-MAX_POSITION = 2**31 - 1
 BLANKS = ("", ".", "NA", "N/A", "n/a", "NaN", "nan", "-", "--", "NULL", "null", "None", "#N/A")
 _LINES_ABOVE_HEADER = 1000
 _LONGEST_LINE = 1_000_000

@@ -22,6 +22,7 @@ TEXTS = (
 )
 COUNTS = ("tumor_reads", "tumor_depth", "normal_reads", "normal_depth")
 UNNAMED = ""
+MAX_POSITION = 2**31 - 1
 
 FAILED = "failed the caller's filters"
 NOT_SOMATIC = "not somatic"

@@ -28,6 +28,8 @@ def read_sbs96(path: Path) -> pd.DataFrame:
         raise InputError(f"has {len(cells)} of the 96 classes in {len(body)} rows", path)
     # R leaves out the heading of the row names.
     samples = pd.Index(header if len(header) == len(body[0]) - 1 else header[1:], dtype="str")
+    if samples.empty:
+        raise InputError("has no column of counts", path)
     if samples.has_duplicates:
         raise InputError(f"sample {samples[samples.duplicated()][0]!r} has two columns", path)
     counts = np.array([_counts(name, cells[name], len(samples), path) for name in SBS96])

@@ -108,6 +108,8 @@ class _Stream:
         try:
             for record in self.vcf:
                 if record.rid != contig:
+                    if not record.contig:  # an empty line
+                        continue
                     if not record.alleles:
                         raise ValueError("too few columns")
                     contig, edges = record.rid, coding_edges(chromosome(record.contig))

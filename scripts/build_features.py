@@ -37,13 +37,9 @@ def _tcga(data: Path, scratch: Path) -> Iterator[Step]:
     yield "tcga.expression_many", ["expr-to-features", tcga / "expression/many_tumours.tpm.tsv.gz"]
 
     second = pd.concat(map(read_tsv, sorted(tcga.glob("calls_second_pipeline/*")))).fillna("")
-    counts = read_tsv(spectrum).set_index("MutationType")
-    counts = counts.loc[:, counts.columns.isin(second["Tumor_Sample_Barcode"].unique())]
     second["Tumor_Sample_Barcode"] += SECOND_PIPELINE
-    counts = counts.add_suffix(SECOND_PIPELINE).reset_index()
-    maf = _saved(second, scratch / "second.maf")
-    matrix = _saved(counts, scratch / "second.sbs96.tsv")
-    yield "tcga.calls_second", ["call-to-features", maf, "--spectrum", matrix]
+    # No --spectrum either: it is the first pipeline's, and would flatter their agreement.
+    yield "tcga.calls_second", ["call-to-features", _saved(second, scratch / "second.maf")]
 
 
 def _expression(data: Path, scratch: Path) -> Iterator[Step]:
@@ -58,7 +54,7 @@ def _expression(data: Path, scratch: Path) -> Iterator[Step]:
     partial = partial.combine_first(many.loc[:, many.columns.isin(partial.columns)])
     narrow = many.drop(columns=[*whole.columns, *partial.columns], errors="ignore")
     matrices = [
-        _saved(table.round(3).rename_axis("gene").reset_index(), scratch / f"{name}.tpm.tsv")
+        _saved(table.round(3).copy().rename_axis("gene").reset_index(), scratch / f"{name}.tpm.tsv")
         for name, table in {"whole": whole, "partial": partial, "narrow": narrow}.items()
     ]
     yield "tcga.expression", ["expr-to-features", *matrices, "--unit", "tpm"]

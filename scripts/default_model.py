@@ -77,7 +77,7 @@ def label_sheet(data: Path) -> pd.DataFrame:
     sites = read_tsv(data / "reference/sites.tsv")
     tcga = read_tsv(data / "tcga/samples.tsv")
     tcga = tcga.assign(patient=tcga["sample"], role="tumour", study="tcga")
-    second = tcga.assign(sample=tcga["sample"] + SECOND_PIPELINE, role="extra")
+    second = tcga.assign(sample=tcga["sample"] + SECOND_PIPELINE, role="test")
     profiles = sites.assign(sample="profile/" + sites["tcga_project"], role="profile")
     tissues = read_tsv(data / "reference/normal_tissue_profiles.tpm.tsv.gz").columns[1:]
     normals = pd.DataFrame(
@@ -92,7 +92,7 @@ def label_sheet(data: Path) -> pd.DataFrame:
 @click.command()
 @data_option
 @features_option
-@click.option("--results", type=click.Path(path_type=Path), default="results/default")
+@click.option("--results", type=click.Path(path_type=Path), default="build/default")
 @click.option("--threads", default="1")
 def main(data: Path, features: Path, results: Path, threads: str) -> None:
     results.mkdir(parents=True, exist_ok=True)
@@ -101,9 +101,12 @@ def main(data: Path, features: Path, results: Path, threads: str) -> None:
     names = ["tcga.calls", "tcga.calls_second", "tcga.segments", "tcga.expression"]
     tables = [features / f"{name}.tsv" for name in [*names, "profiles.expression"]]
     tumortracer(
-        *("train", *tables, *sorted(features.glob("panel.*.tsv")), "--labels", labels),
+        "train",
+        *tables,
+        *sorted(features.glob("panel.*.tsv")),
+        *("--labels", str(labels)),
         *("--name", "default", "--source", SOURCE, "--threads", threads),
-        *("--held-out-dir", results / "held_out", "-o", MODEL),
+        *("--held-out-dir", str(results / "held_out"), "-o", str(MODEL)),
     )
 
 

@@ -1,6 +1,9 @@
 """Options that several commands share, so that each is worded once."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -8,7 +11,22 @@ INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 
-output = click.option("-o", "--output", type=OUTPUT_FILE, required=True, help="File to write.")
+
+def output(command: Callable[..., None]) -> Callable[..., None]:
+    """The -o option, which refuses to write over one of the command's own files."""
+
+    @wraps(command)
+    def checked(output: Path, **given: Any) -> None:
+        values = [v if isinstance(v, tuple) else (v,) for v in given.values()]
+        for path in (v for group in values for v in group if isinstance(v, Path)):
+            if path.resolve() == output.resolve():
+                raise click.UsageError(f"the output {output} is also an input or another output")
+        command(output=output, **given)
+
+    option = click.option("-o", "--output", type=OUTPUT_FILE, required=True, help="File to write.")
+    return option(checked)
+
+
 outdir = click.option("--outdir", type=OUTPUT_FOLDER, required=True, help="Folder to write to.")
 sample = click.option("--sample", metavar="NAME", help="Name for the one sample in the input.")
 build = click.option(

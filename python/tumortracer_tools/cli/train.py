@@ -91,8 +91,9 @@ def command(
         save_model(trained.model, model_draft)
         if held_out_draft:
             write_tsv(trained.held_out, held_out_draft)
-        for setting, table in trained.held_out_by_setting.items() if folder else ():
-            write_tsv(table, folder / f"{'_'.join(re.findall(r'[a-z]+', setting))}.tsv")
+        if folder:
+            for setting, table in trained.held_out_by_setting.items():
+                write_tsv(table, folder / f"{'_'.join(re.findall(r'[a-z]+', setting))}.tsv")
     used = trained.model.provenance["samples_used"]
     click.echo(
         f"Trained on {used} of {len(cohort.samples)} samples; any others have no label or were "

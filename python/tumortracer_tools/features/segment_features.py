@@ -184,7 +184,7 @@ class _Tumour:
             self.problems.append("no segment on chromosomes 1 to 22 has a value")
             return profile
         value, baseline = profile.value, profile.where(~on_x).median()
-        self.accounting["baseline"] = f"{baseline:.3g}"
+        self.accounting["baseline"] = f"{baseline:z.3g}"
         if segments.unit == "copy number":
             if baseline < 0.5:
                 self.problems.append(

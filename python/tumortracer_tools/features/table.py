@@ -85,7 +85,7 @@ class FeatureTable:
         used = np.zeros(len(names), dtype=bool)
         for block in blocks(len(codes)):
             used[codes[block]] = True
-        return sorted(names[used])
+        return sorted(names[used].tolist())
 
     def codes(self, column: str) -> NDArray[np.signedinteger]:
         return cast("pd.Categorical", self.rows[column].array).codes

@@ -30,7 +30,6 @@ class Committee:
     expert: Expert
     classes: list[str]
     drawn_share: list[float]  # each class's share of the lessons
-    votes: list[float]  # each learner's weight
     familiar: dict[Kind, dict[str, Any]]  # see `is_novel`
     learners: Sequence[Learner]
 
@@ -41,7 +40,7 @@ class Committee:
         """
         features = self.expert.encode(raw)
         logs = [np.log(np.maximum(learner(features), _SMALLEST)) for learner in self.learners]
-        belief = np.exp(np.average(logs, axis=0, weights=self.votes))
+        belief = np.exp(np.mean(logs, axis=0))
         belief /= belief.sum(axis=1, keepdims=True)
         stands_for = np.array(
             [

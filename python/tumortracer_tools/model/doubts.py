@@ -54,7 +54,7 @@ def low_probability(model: Model, setting: str, probability: float) -> list[str]
     if threshold == NEVER:
         return [f"on held-out patients, answers from these inputs ({setting}) were not 95% right"]
     if round(probability, 4) < threshold:
-        return [f"no site is likely enough: a call from these inputs needs {threshold:.0%}"]
+        return [f"no site is likely enough: a call from these inputs needs {threshold:.1%}"]
     return []
 
 
@@ -75,7 +75,7 @@ def other_doubts(model: Model, hearing: Hearing, scores: Scores) -> list[list[st
 
 
 def _thin_evidence(hearing: Hearing, used: NDArray[np.bool_]) -> Iterator[Doubt]:
-    for row in np.flatnonzero(used.any(axis=1) & (hearing.weak | ~used).all(axis=1)):
+    for row in np.flatnonzero(used.any(axis=1) & (hearing.weak | ~used).all(axis=1)).tolist():
         yield row, " and ".join(_WEAK[kind] for kind in hearing.situations[row].inputs)
     fewest = min(PANEL_BANDS.values())
     for row, situation in enumerate(hearing.situations):
@@ -102,9 +102,9 @@ def _unlike_any_class(
         unnamed |= (types[:, is_other].sum(axis=1) > 0.5) & ~used[:, KINDS.index("expression")]
     alone = np.array([situation.only("expression") for situation in hearing.situations], object)
     normal = type_probabilities(model, hearing, alone)[:, is_other].sum(axis=1) > 0.5
-    for row in np.flatnonzero(normal):
+    for row in np.flatnonzero(normal).tolist():
         yield row, "the expression looks like normal tissue, or like no cancer that the model knows"
-    for row in np.flatnonzero(unnamed & ~normal):
+    for row in np.flatnonzero(unnamed & ~normal).tolist():
         yield row, "the tumour is unlike the cancers that the model can name"
 
 
@@ -112,7 +112,7 @@ def _contradictions(model: Model, scores: Scores) -> Iterator[Doubt]:
     answer, names = np.nan_to_num(scores.sites).argmax(axis=1), model.sites
     for kind, sites in scores.by_input.items():
         own = np.nan_to_num(sites).argmax(axis=1)
-        for row in np.flatnonzero((own != answer) & (sites.max(axis=1) >= _SURE)):
+        for row in np.flatnonzero((own != answer) & (sites.max(axis=1) >= _SURE)).tolist():
             yield (
                 row,
                 (
@@ -128,7 +128,7 @@ def _wrong_sex(model: Model, hearing: Hearing) -> Iterator[Doubt]:
     sites = site_probabilities(model, type_probabilities(model, hearing, np.array(asked, object)))
     for sex, impossible in IMPOSSIBLE_SITES.items():
         ruled_out = sites * np.isin(model.sites, impossible)
-        for row in np.flatnonzero((hearing.sex == sex) & (ruled_out.sum(axis=1) > 0.8)):
+        for row in np.flatnonzero((hearing.sex == sex) & (ruled_out.sum(axis=1) > 0.8)).tolist():
             site = site_name(model.sites[ruled_out[row].argmax()])
             yield (
                 row,

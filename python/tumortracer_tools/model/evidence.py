@@ -78,7 +78,8 @@ def _responses(
     model: Model, batch: Sequence[Tumour], found: Sequence[list[Finding]]
 ) -> list[Probabilities]:
     """For each tumour, its sites' scores as it is and then with each finding undone."""
-    tables, sex, sizes = [], {}, [len(own) + 1 if own else 0 for own in found]
+    sex: dict[str, str] = {}
+    tables, sizes = [], [len(own) + 1 if own else 0 for own in found]
     for tumour, own, end, size in zip(batch, found, np.cumsum(sizes), sizes, strict=True):
         names = [f"{number:06}" for number in range(end - size, end)]
         if own:

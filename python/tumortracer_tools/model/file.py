@@ -1,5 +1,6 @@
 """A model, and the one zip file that holds it. Nothing in it is pickled."""
 
+import hashlib
 import io
 import json
 import zipfile
@@ -50,6 +51,7 @@ def save_model(model: Model, path: Path) -> None:
     manifest = {"format": FORMAT_VERSION, "graphs": list(model.graphs)}
     manifest |= {key: getattr(model, key) for key in _MANIFEST_KEYS}
     members = {"manifest.json": json.dumps(manifest, allow_nan=False).encode()}
+    members["manifest.sha256"] = _digest(members["manifest.json"])
     for name, graph in model.graphs.items():
         members[f"{name}.onnx"] = graph.onnx
         members[f"{name}.input.npy"] = _array_bytes(graph.test_input)
@@ -58,6 +60,10 @@ def save_model(model: Model, path: Path) -> None:
         for name, content in members.items():
             # A bare ZipInfo carries a fixed date, so equal models are equal files.
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
 
 
 def _array_bytes(array: NDArray[Any]) -> bytes:
@@ -82,9 +88,13 @@ def load_model(name_or_path: str | Path = "default", threads: int = 1) -> Model:
 def _read(archive: zipfile.ZipFile, path: Path, threads: int) -> Model:
     if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
         raise InputError("unpacks to more than 2 GB, the limit for a model", path)
-    manifest = json.loads(archive.read("manifest.json"))
+    text = archive.read("manifest.json")
+    manifest = json.loads(text)
     if manifest["format"] > FORMAT_VERSION or manifest["method"] not in METHODS:
         raise InputError("was written by a newer tumortracer; upgrade to read it", path)
+    # Test vectors vouch for the graphs; this vouches for the classes and the calibration.
+    if _digest(text) != archive.read("manifest.sha256"):
+        raise ValueError("its manifest has been altered")
 
     def array(name: str) -> Any:
         return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)

@@ -37,7 +37,7 @@ def terms(model: Model, hearing: Hearing, situation: Situation) -> tuple[Matrix,
         return np.stack(views), np.log(chance).astype(np.float32)
 
 
-def fuse(opinions: Matrix, offset: Matrix, weights: Any) -> Probabilities:
+def fuse(opinions: NDArray[Any], offset: Matrix, weights: Any) -> Probabilities:
     logits = np.tensordot(np.asarray(weights, np.float64), opinions, 1) + offset
     odds = np.exp(logits - logits.max(axis=1, keepdims=True).clip(-1e9))
     probabilities: Probabilities = odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-300)

@@ -30,7 +30,7 @@ def prediction_table(model: Model, scores: Scores) -> pd.DataFrame:
     sites, types = np.array(model.sites), np.array(list(model.classes))
     # Rounding first makes ties, and so the answer, independent of the batch and the thread count.
     site_scores, type_scores = scores.sites.round(4), scores.types.round(4)
-    has_evidence = ~np.isnan(site_scores).any(axis=1)
+    has_evidence = np.isfinite(site_scores[:, 0])
     best_site = np.nan_to_num(site_scores).argmax(axis=1)
     at_best_site = np.array(list(model.classes.values())) == sites[best_site, None]
     best_type = np.where(at_best_site, np.nan_to_num(type_scores), -1).argmax(axis=1)

@@ -30,7 +30,7 @@ def calibrated(model: Model, hearing: Hearing, labels: pd.DataFrame) -> Model:
         "situations": {},
     }
     model = replace(model, calibration=calibration)
-    truth = labels.loc[hearing.samples]
+    truth = labels.loc[list(hearing.samples)]
     types = pd.Index(model.classes).get_indexer(pd.Index(truth["label"]))
     for situation, rows in by_situation(hearing.situations):
         opinions, offset = terms(model, hearing.take(rows), situation)
@@ -56,7 +56,7 @@ def _priors(model: Model, labels: pd.DataFrame) -> dict[str, list[float]]:
     priors = {}
     for lead, classes in known.items():
         shares = class_shares(labels, on_panel=lead == "panel")
-        shares = shares[shares.index.isin(classes)].reindex(model.classes, fill_value=0)
+        shares = shares[shares.index.isin(classes)].reindex(list(model.classes), fill_value=0)
         priors[lead] = (shares / shares.sum()).round(6).tolist()
     return priors
 
@@ -69,10 +69,11 @@ def _weights(
     opinions, offset, truth = opinions[:, possible], offset[possible], truth[possible]
     at_truth = (np.arange(len(truth)), truth)
     observed = opinions[:, *at_truth].sum(axis=1, dtype=np.float64)
-    flat = opinions.reshape(len(opinions), -1).astype(np.float64)
+    precise = opinions.astype(np.float64)
+    flat = precise.reshape(len(opinions), -1)
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        probabilities, pull = fuse(flat.reshape(opinions.shape), offset, weights), weights - plain
+        probabilities, pull = fuse(precise, offset, weights), weights - plain
         value = -np.log(probabilities[at_truth] + 1e-300).sum() + _CAUTION * pull @ pull / 2
         return value, flat @ probabilities.ravel() - observed + _CAUTION * pull
 

@@ -1,7 +1,7 @@
 """Fitting one committee for each kind of data that a cohort has."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from tumortracer_tools.features.table import Kind, Matrix
 from tumortracer_tools.model.committee import Committee, distance_from
 from tumortracer_tools.model.graph import Graph
 from tumortracer_tools.training.export import export
-from tumortracer_tools.training.networks import fit_networks
+from tumortracer_tools.training.networks import Network, Recipe, fit_networks
 from tumortracer_tools.training.priors import class_shares
 from tumortracer_tools.training.teachers.base import Teacher
 from tumortracer_tools.training.teachers.exome import ExomeTeacher
@@ -25,20 +25,19 @@ from tumortracer_tools.training.teachers.panel import PanelTeacher
 _MAIN_AXES = 16
 _FAMILIAR_SHARE = 0.999
 
-
-@dataclass(frozen=True)
-class Recipe:
-    networks: tuple[tuple[int, ...], ...]  # hidden layers; none makes a logistic regression
-    votes: tuple[float, ...]
-    rounds: int
-    lessons: int  # a round, at most
-
-
 RECIPES = {
-    "exome": Recipe(((256,), ()), (2, 1), 30, 8192),
-    "panel": Recipe(((256,), ()), (2, 1), 30, 16384),
-    "core_genes": Recipe(((512,), ()), (3, 1), 60, 8192),
-    "marker_genes": Recipe(((192,), ()), (1, 1), 24, 6144),
+    "exome": Recipe(
+        [Network((320,), 0.07, 8e-3)] * 2 + [Network((), 0.03, 1.2e-2)], rounds=80, lessons=8192
+    ),
+    "panel": Recipe(
+        [Network((256,), 0.1, 5e-3)] * 2 + [Network((), 0.005, 1.2e-2)], rounds=30, lessons=16384
+    ),
+    "core_genes": Recipe(
+        [Network((512,), 0.03, 5e-3)] * 2 + [Network((), 0.005, 1.2e-2)], rounds=80, lessons=8192
+    ),
+    "marker_genes": Recipe(
+        [Network((192,), 0.15, 2e-3), Network((), 0.1, 4e-3)], rounds=36, lessons=6144
+    ),
 }
 
 
@@ -91,12 +90,11 @@ def teachers(cohort: Cohort, labels: pd.DataFrame) -> Iterator[tuple[str, Callab
 def teach(teacher: Teacher, recipe: Recipe, rng: Generator) -> Taught:
     # A small cohort is used up sooner, which also keeps a trial run quick.
     lessons = min(recipe.lessons, max(2 * len(teacher.class_of), 128))
-    learners = fit_networks(teacher, recipe.networks, recipe.rounds, lessons, rng)
+    learners = fit_networks(teacher, replace(recipe, lessons=lessons), rng)
     committee = Committee(
         expert=teacher.expert,
         classes=teacher.classes,
         drawn_share=teacher.drawn_share.tolist(),
-        votes=list(recipe.votes),
         familiar=_familiar(teacher, max(lessons // 2, 512), rng),
         learners=[learner.predict_proba for learner in learners],
     )

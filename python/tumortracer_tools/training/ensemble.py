@@ -1,11 +1,13 @@
 """Training the default method: committees in every fold, then calibration, then the final fit."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from multiprocessing.pool import ThreadPool
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from tumortracer_tools.errors import InputError
@@ -23,25 +25,42 @@ from tumortracer_tools.training.train import Options, Trained
 from tumortracer_tools.training.trials import in_every_situation, on_other_panels, with_dna
 
 
+_BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """What one fold's committees made of the patients that they never saw."""
+
+    whole: Hearing  # each sample with all that it has
+    trials: Hearing  # in every situation
+    strained: Hearing  # likewise, as if measured at another hospital
+
+
 def fit(cohort: Cohort, labels: pd.DataFrame, options: Options) -> Trained:
     labels = labels.assign(on_panel=_on_panel(cohort), fold=_folds(labels, options))
     classes = dict(sorted(set(zip(labels["label"], labels["site"], strict=True))))
-    fitted = labels["role"] != "test"
+    model = Model(options.name, "ensemble", classes, schema={}, calibration={}, graphs={})
+    fitted = labels[labels["role"] != "test"]
     seeds = np.random.default_rng(options.seed).spawn(options.folds + 1)
-    with tqdm(total=options.folds + 2, desc="Training", unit="step") as progress:
-        hearings = []
-        for fold in range(options.folds):
-            taught = _teach_all(cohort, labels[fitted & (labels["fold"] != fold)], seeds[fold])
-            held_out = labels[labels["fold"] == fold]
-            hearings.append(_hear_held_out(taught, classes, cohort, held_out, seeds[fold]))
-            progress.update()
+    progress = tqdm(total=options.folds + 2, desc="Training", bar_format=_BAR)
 
-        model = Model(options.name, "ensemble", classes, schema={}, calibration={}, graphs={})
-        for name, committee in _teach_all(cohort, labels[fitted], seeds[-1]).items():
-            model.schema[name], graphs = committee.stored(name)
+    def fit_final() -> None:
+        for name, taught in _teach_all(cohort, fitted, seeds[-1], progress.update).items():
+            model.schema[name], graphs = taught.stored(name)
             model.graphs |= graphs
-        progress.update()
-        trained = _calibrate_and_measure(model, hearings, labels)
+
+    def fit_fold(fold: int) -> HeldOut:
+        taught = _teach_all(cohort, fitted[fitted["fold"] != fold], seeds[fold], progress.update)
+        own = labels[labels["fold"] == fold]
+        return _hear_held_out(taught, classes, cohort, own, seeds[fold])
+
+    # Threads take whole folds, and BLAS gets one each, so that their number changes no result.
+    with progress, threadpool_limits(1), ThreadPool(options.threads) as pool:
+        final = pool.apply_async(fit_final)
+        folds = pool.map(fit_fold, range(options.folds), chunksize=1)
+        final.get()
+        trained = _calibrate_and_measure(model, folds, labels, pool)
         progress.update()
     return trained
 
@@ -62,10 +81,15 @@ def _folds(labels: pd.DataFrame, options: Options) -> "pd.Series[int]":
     return pd.Series(folds, tumours.index).reindex(labels.index, fill_value=-1)
 
 
-def _teach_all(cohort: Cohort, labels: pd.DataFrame, rng: Generator) -> dict[str, Taught]:
-    taught = {name: teach(make(), RECIPES[name], rng) for name, make in teachers(cohort, labels)}
-    if not taught:
+def _teach_all(
+    cohort: Cohort, labels: pd.DataFrame, rng: Generator, advance: Callable[[float], object]
+) -> dict[str, Taught]:
+    staff, taught = dict(teachers(cohort, labels)), {}
+    if not staff:
         raise InputError("no kind of input is present for tumours of at least two labels")
+    for name, make in staff.items():
+        taught[name] = teach(make(), RECIPES[name], rng)
+        advance(0.999 / len(staff))  # just short, so that rounding never overruns the bar
     return taught
 
 
@@ -75,7 +99,7 @@ def _hear_held_out(
     cohort: Cohort,
     labels: pd.DataFrame,
     rng: Generator,
-) -> dict[str, Hearing]:
+) -> HeldOut:
     """The held-out samples as they are, in every situation, and as if measured elsewhere."""
     committees = {name: one.committee for name, one in taught.items()}
     labels = labels[labels["role"].isin(["tumour", "test"])]
@@ -90,36 +114,32 @@ def _hear_held_out(
             for cut_down in on_other_panels(cohort, labels, expert, rng):
                 hearing = with_dna(in_every_situation(hear(committees, classes, cut_down)))
                 # Cut-down exomes stand in only where real panels cannot.
-                real = labels.loc[hearing.samples, "on_panel"].to_numpy()
+                real = labels.loc[list(hearing.samples), "on_panel"].to_numpy()
                 yield hearing.take(real | ["expression" in s.inputs for s in hearing.situations])
 
     exomes = cohort.select(labels.index[~labels["on_panel"]])
     strained = hear(
         committees, classes, exomes, lambda n, raw: taught[n].teacher.elsewhere(raw, rng)
     )
-    return {
-        "whole": whole,
-        "trials": join(list(trials())),
-        "strained": in_every_situation(strained),
-    }
+    return HeldOut(whole, join(list(trials())), in_every_situation(strained))
 
 
 def _calibrate_and_measure(
-    model: Model, hearings: list[dict[str, Hearing]], labels: pd.DataFrame
+    model: Model, folds: list[HeldOut], labels: pd.DataFrame, pool: ThreadPool
 ) -> Trained:
     """Each fold is scored under a calibration that was fitted on the other folds alone."""
 
     def calibrated_without(fold: int | None) -> Model:
-        parts = [own[key] for at, own in enumerate(hearings) if at != fold for key in CAL]
-        hearing = join(parts)
-        scored = (labels.loc[hearing.samples, "role"] == "tumour").to_numpy()
+        others = [own for at, own in enumerate(folds) if at != fold]
+        hearing = join([part for own in others for part in (own.trials, own.strained)])
+        scored = (labels.loc[list(hearing.samples), "role"] == "tumour").to_numpy()
         return calibrated(model, hearing.take(scored), labels[labels["fold"] != fold])
 
+    *blinded, final = pool.map(calibrated_without, [*range(len(folds)), None], chunksize=1)
     whole, trials = [], []
-    for fold, own in enumerate(hearings):
-        blind = calibrated_without(fold)
-        whole.append(prediction_table(blind, decide(blind, own["whole"])))
-        scores = decide(blind, own["trials"])
+    for blind, own in zip(blinded, folds, strict=True):
+        whole.append(prediction_table(blind, decide(blind, own.whole)))
+        scores = decide(blind, own.trials)
         trials.append(prediction_table(blind, scores).assign(setting=scores.settings))
     by_setting = {
         str(setting): table.drop(columns="setting").sort_values("sample")
@@ -132,7 +152,4 @@ def _calibrate_and_measure(
         if table["sample"].isin(scored).any()
     }
     held_out = pd.concat(whole).sort_values("sample")
-    return Trained(replace(calibrated_without(None), accuracy=accuracy), held_out, by_setting)
-
-
-CAL = ("trials", "strained")
+    return Trained(replace(final, accuracy=accuracy), held_out, by_setting)

@@ -44,7 +44,9 @@ def read_labels(path: Path, label_column: str | None = None) -> pd.DataFrame:
     )
     labels = labels[labels["label"] != ""].drop_duplicates()
     first_site = labels.groupby("label")["site"].transform("first")
+    first_spelling = labels.groupby(labels["label"].map(column_name))["label"].transform("first")
     faults = {
+        "spells its label otherwise than an earlier line does": labels["label"] != first_spelling,
         "repeats its sample with other values": labels["sample"].duplicated(),
         f"has a role that is not one of {', '.join(ROLES)}": ~labels["role"].isin(ROLES),
         "puts its label at another site than an earlier line does": labels["site"] != first_site,

@@ -12,10 +12,10 @@ _NORMAL_SHARE = 0.01
 def class_shares(labels: pd.DataFrame, on_panel: bool) -> "pd.Series[float]":
     """Every label's share of the scored patients of one assay; none is zero."""
     scored = labels[(labels["role"] == "tumour") & (labels["on_panel"] == on_panel)]
-    sizes = scored.groupby("label")["patient"].nunique()
-    sizes = sizes.reindex(sorted(set(labels["label"])), fill_value=0) + 1.0
+    patients = scored.groupby("label")["patient"].nunique()
+    sizes = patients.reindex(sorted(set(labels["label"])), fill_value=0).astype(float) + 1
     sizes[labels.loc[labels["role"] == "normal", "label"].unique()] = _NORMAL_SHARE * sizes.sum()
-    return sizes / sizes.sum()
+    return sizes / float(sizes.sum())
 
 
 def sex_shares(labels: pd.DataFrame, classes: dict[str, str]) -> dict[str, list[float]]:

@@ -6,6 +6,7 @@ calls, because the panels it learns from have neither throughout.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
 
 import numpy as np
@@ -65,7 +66,7 @@ class PanelExpert:
         raw["amplified"] = (discrete >= 2) | (log2 > _AMPLIFIED)
         raw["deleted"] = (discrete <= -1.5) | (log2 < _DELETED)
         raw["copy_measured"] = np.isfinite(discrete) | np.isfinite(log2)
-        raw["segments"] = raw["copy_measured"].any(axis=1)
+        raw["segments"] = raw["copy_measured"].sum(axis=1) > 0
         return raw
 
     def _measured(self, table: FeatureTable, samples: Sequence[str]) -> NDArray[np.bool_]:
@@ -73,9 +74,17 @@ class PanelExpert:
         rows = {a: [a is not None and a.measures(gene) for gene in self.genes] for a in set(assays)}
         return np.array([rows[assay] for assay in assays], bool).reshape(-1, len(self.genes))
 
-    def columns(self, genes: Sequence[str]) -> list[int]:
+    @cached_property
+    def columns(self) -> dict[str, NDArray[np.int64]]:
+        """For each shorter list, where its genes stand in `genes`."""
         place = {gene: at for at, gene in enumerate(self.genes)}
-        return [place[gene_of(gene)] for gene in genes]
+        lists = {
+            "disrupted": self.disrupted_genes,
+            "hotspots": self.hotspots,
+            "amplified": self.amplified_genes,
+            "deleted": self.deleted_genes,
+        }
+        return {k: np.array([place[gene_of(name)] for name in v], int) for k, v in lists.items()}
 
     def encode(self, raw: Raw) -> Matrix:
         return np.hstack([self._calls(raw), self._segments(raw)])
@@ -106,7 +115,7 @@ class PanelExpert:
             raw["copy_measured"].mean(axis=1) - 1,
             np.log1p(raw["amplified"].sum(axis=1)),
             np.log1p(raw["deleted"].sum(axis=1)),
-            raw["amplified"][:, self.columns(self.amplified_genes)],
-            raw["deleted"][:, self.columns(self.deleted_genes)],
+            raw["amplified"][:, self.columns["amplified"]],
+            raw["deleted"][:, self.columns["deleted"]],
         ]
         return block(parts, raw["segments"])

@@ -1,7 +1,7 @@
 """Drawing lessons class first, so that what a tumour lacks never hints at its class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from tumortracer_tools.model.experts.base import Expert, Raw
 from tumortracer_tools.model.experts.hotspots import parse_change
 
 Rows = NDArray[np.int64]
+Pool = Callable[[Rows, Generator], Rows]
 # Rare classes are drawn more often than they occur; prediction puts the true shares back.
 _TEMPERING = 0.7
 
@@ -45,13 +46,17 @@ class Teacher(ABC):
         parts = np.array_split(classes, max(1, count // 256))
         return np.vstack([self.expert.encode(self.lesson(part, rng)) for part in parts]), classes
 
-    def members(self, classes: Rows, eligible: NDArray[Any], rng: Generator) -> Rows:
-        """A random sample of each class, by `eligible` weight; any of it if none is eligible."""
+    def pool(self, eligible: NDArray[Any]) -> Pool:
+        """Draws a sample of each class by `eligible` weight, or any where none is eligible."""
         order = np.argsort(self.class_of, kind="stable")
         ends = np.cumsum(((eligible + 1e-9) * self.weight)[order])
         bounds = np.append(0, ends[np.cumsum(np.bincount(self.class_of)) - 1])
-        spot = rng.uniform(bounds[classes], bounds[classes + 1])
-        return order[np.minimum(np.searchsorted(ends, spot, side="right"), len(order) - 1)]
+
+        def draw(classes: Rows, rng: Generator) -> Rows:
+            spot = rng.uniform(bounds[classes], bounds[classes + 1])
+            return order[np.minimum(np.searchsorted(ends, spot, side="right"), len(order) - 1)]
+
+        return draw
 
 
 def recurrent_hotspots(table: FeatureTable, patients: "pd.Series[str]", fewest: int) -> list[str]:
@@ -94,6 +99,6 @@ def thinned(counts: Matrix, share: Any, rng: Generator) -> Matrix:
 def dropped(counts: NDArray[Any], probability: float, rng: Generator) -> NDArray[Any]:
     """A copy of a sparse matrix that has lost some of its entries."""
     kept = counts.copy()
-    entries = np.flatnonzero(kept)
+    entries = np.flatnonzero(kept != 0)
     kept.flat[entries[chance(rng, probability, entries.shape)]] = 0
     return kept

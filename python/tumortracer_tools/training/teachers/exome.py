@@ -21,7 +21,13 @@ from tumortracer_tools.training.teachers.base import (
     uniform,
 )
 
-K = dict(chim=0.3, hard=0.5, drop=0.15, hot=6, cnoise=0.3, ngenes=674, fdrop=0.2, thin=0.8)
+_HOTSPOT_PATIENTS = 4
+_TRUNCATED_GENES = 200
+# A few hundred tumours a class are soon learned by heart, unless no two lessons are alike.
+_LEFT_OUT = 0.35  # share of mutated genes, hotspots and copy-number values
+_SPECTRUM_KEPT = 0.65
+_BORROWED_SEGMENTS = 0.9
+_ELSEWHERE = 0.5
 _CALLS = ("calls", "burden", "events", "genes", "truncating", "hotspots")
 _SPECTRUM = ("sbs6", "sbs96")
 _SEGMENTS = ("segments", "arms", "bins", "copy_genes")
@@ -57,10 +63,10 @@ class ExomeTeacher(Teacher):
         layout, gene_bins, density = _autosome_layout()
         copy_genes = [gene for gene in genes if gene in gene_bins]
         self.expert = ExomeExpert(
-            genes=commonest(genes, mutated, K["ngenes"]),
-            truncated_genes=commonest(genes, truncated, 200),
+            genes=commonest(genes, mutated, len(genes)),
+            truncated_genes=commonest(genes, truncated, _TRUNCATED_GENES),
             # Hypermutated tumours would make every codon of a long gene recur.
-            hotspots=recurrent_hotspots(calls, labels["patient"][burden < 1000], K["hot"]),
+            hotspots=recurrent_hotspots(calls, labels["patient"][burden < 1000], _HOTSPOT_PATIENTS),
             usual_spectrum=(spectra / spectra.sum(axis=1, keepdims=True)).mean(axis=0).tolist(),
             arms=list(dict.fromkeys(name.partition(":")[0] for name in layout)),
             bins=layout,
@@ -68,32 +74,33 @@ class ExomeTeacher(Teacher):
             copy_gene_bins=[gene_bins[gene] for gene in copy_genes],
         )
         self.raw = self.expert.read(cohort)
-        self._has_spectrum = self.raw["sbs6"].any(axis=1)
+        self._has_spectrum = self.raw["sbs6"].sum(axis=1) > 0
+        self._anyone = self.pool(np.ones(len(labels)))
+        self._with_calls = self.pool(self.raw["calls"])
+        self._with_spectrum = self.pool(self._has_spectrum)
+        self._with_segments = self.pool(self.raw["segments"])
         self._gene_density = density
         passengers = self.raw["genes"].sum(axis=0)
         self._hit_rate = passengers / max(self.raw["burden"].sum(), 1)
 
     def lesson(self, classes: Rows, rng: Generator) -> Raw:
         count = len(classes)
-        own = self.members(classes, np.ones(len(self.class_of)), rng)
-
-        def borrowed(has: np.ndarray, swap: float) -> Rows:
-            """A tumour's own input, or that of another of its class."""
-            keeps = has[own] & ~chance(rng, swap, (count,))
-            return np.where(keeps, own, self.members(classes, has, rng))
-
-        calls = borrowed(self.raw["calls"], 0)
-        spectrum = np.where(self._has_spectrum[own], own, calls)
-        segments = borrowed(self.raw["segments"], K["chim"])
+        own = self._anyone(classes, rng)
+        # What a tumour lacks, it borrows from another of its class; copy number also at random.
+        calls = np.where(self.raw["calls"][own], own, self._with_calls(classes, rng))
+        spectrum = np.where(self._has_spectrum[calls], calls, self._with_spectrum(classes, rng))
+        spectrum = np.where(self._has_spectrum[own], own, spectrum)
+        keeps = self.raw["segments"][own] & ~chance(rng, _BORROWED_SEGMENTS, (count,))
+        segments = np.where(keeps, own, self._with_segments(classes, rng))
         sources = {_CALLS: calls, _SPECTRUM: spectrum, _SEGMENTS: segments}
         raw = {name: self.raw[name][rows] for names, rows in sources.items() for name in names}
 
         for name in ("genes", "truncating", "hotspots"):
-            raw[name] = dropped(raw[name], K["drop"], rng)
-        _thin_spectrum(raw, K["thin"], rng)
-        raw["copy_genes"][chance(rng, K["fdrop"], raw["copy_genes"].shape)] = np.nan
-        raw["bins"][chance(rng, K["fdrop"], raw["bins"].shape)] = np.nan
-        away = np.arange(count) < count * K["hard"]
+            raw[name] = dropped(raw[name], _LEFT_OUT, rng)
+        _thin_spectrum(raw, _SPECTRUM_KEPT, rng)
+        raw["copy_genes"][chance(rng, _LEFT_OUT, raw["copy_genes"].shape)] = np.nan
+        raw["bins"][chance(rng, _LEFT_OUT, raw["bins"].shape)] = np.nan
+        away = np.arange(count) < count * _ELSEWHERE
         for name, values in self.elsewhere(take(raw, away), rng).items():
             raw[name][away] = values
 
@@ -135,7 +142,7 @@ class ExomeTeacher(Teacher):
     def _other_platform(self, raw: Raw, rng: Generator) -> None:
         count, expert = len(raw["segments"]), self.expert
         stretch = np.exp(0.1 + 0.5 * normal(rng, (count, 1)))
-        strength = uniform(rng, 0, 0.2 * K["cnoise"], count)
+        strength = uniform(rng, 0, 0.06, count)
         # Sequencing depth follows GC content, which follows gene density.
         wave = self._gene_density * normal(rng, (count, 1))
         by_arm = normal(rng, raw["arms"].shape)[:, expert.arm_of_bin]

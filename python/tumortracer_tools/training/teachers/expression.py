@@ -10,7 +10,7 @@ from tumortracer_tools.model.experts.base import Raw, named
 from tumortracer_tools.model.experts.expression import ExpressionExpert
 from tumortracer_tools.training.teachers.base import Rows, Teacher, chance, normal, uniform
 
-K = dict(hard=0.75, chard=0.3, noise=1.3, mix=0.7, markers=3000)
+_MARKERS = 3000
 _FEWEST_MARKERS = 100
 # Metastases are mostly biopsied from these, so they are mixed in more often than other tissues.
 _BIOPSY_SITES = {"liver": 20, "lung": 6, "lymph": 6, "adipose": 3, "marrow": 2, "muscle": 2}
@@ -27,7 +27,7 @@ def gene_sets(cohort: Cohort, labels: pd.DataFrame) -> tuple[list[str], list[str
     )
     measured = np.bincount(column[is_tumour[row]], minlength=len(genes))
     is_core = measured >= 0.9 * is_tumour.sum()
-    if is_core.sum() > K["markers"]:  # whole transcriptomes throughout
+    if is_core.sum() > _MARKERS:  # whole transcriptomes throughout
         is_core[:] = False
     others = [gene for gene, core in zip(genes, is_core, strict=True) if not core]
     core = [gene for gene, core in zip(genes, is_core, strict=True) if core]
@@ -44,8 +44,8 @@ def _markers(table: FeatureTable, labels: pd.DataFrame, genes: list[str]) -> lis
     noise = pd.DataFrame(levels - centres.loc[labels["label"]].to_numpy()).std().fillna(0) + 0.5
     standing_out = ((centres - centres.median()) / noise).rank(axis=1, ascending=False).min()
     varying = (centres.std() / noise).rank(ascending=False) / len(centres)
-    ranked = np.fmin(standing_out, varying)[centres.notna().all()].sort_values(kind="stable")
-    return [genes[at] for at in ranked.index[: K["markers"]]]
+    ranked = standing_out.clip(upper=varying)[centres.notna().all()].sort_values(kind="stable")
+    return [genes[at] for at in ranked.index[:_MARKERS]]
 
 
 def _class_centres(levels: Matrix, labels: pd.DataFrame) -> pd.DataFrame:
@@ -80,8 +80,8 @@ class ExpressionTeacher(Teacher):
             deviations=self._centres.std(axis=0).astype(float).round(3).tolist(),
             fewest_genes=int(0.85 * len(genes)) if core else min(_FEWEST_MARKERS, len(genes) // 2),
         )
-        self._completeness = np.isfinite(tpm).mean(axis=1)
-        donors = (self._completeness >= np.minimum(0.7, self._completeness.max())) & ~is_normal
+        completeness = np.isfinite(tpm).mean(axis=1)
+        donors = (completeness >= np.minimum(0.7, completeness.max())) & ~is_normal
         self._residuals = np.nan_to_num(self._levels - self._centres[self.class_of])[donors]
         self._normals = np.nan_to_num(tpm[is_normal])
         odds = np.array(
@@ -92,35 +92,38 @@ class ExpressionTeacher(Teacher):
         )
         self._normal_odds = odds / max(odds.sum(), 1)
         self._is_single = is_normal | (labels["role"] == "profile").to_numpy()
+        # A summary profile counts as several tumours, since each draw gives it another's quirks.
+        self._samples = self.pool(completeness * np.where(self._is_single, 12, 1))
 
     def lesson(self, classes: Rows, rng: Generator) -> Raw:
         count = len(classes)
-        # A summary profile counts as several tumours, since each draw gives it another's quirks.
-        rows = self.members(classes, self._completeness * np.where(self._is_single, 12, 1), rng)
+        rows = self._samples(classes, rng)
         quirks = self._residuals[rng.integers(len(self._residuals), size=count)]
-        quirks *= uniform(rng, 0.5, 1.1, count) * rng.choice(np.float32([1, 1, -1]), (count, 1))
+        quirks *= uniform(rng, 0.5, 1.1, count) * rng.choice(
+            np.array([1, 1, -1], np.float32), (count, 1)
+        )
         levels = self._levels[rows] + quirks * self._is_single[rows, None]
         levels = np.where(np.isnan(levels), self._centres[classes] + quirks, levels)
         tpm = np.exp2(np.maximum(levels, 0)) - 1
 
-        away = int(count * (K["chard"] if self._core else K["hard"]))
+        away = int(count * (0.3 if self._core else 0.75))
         tpm[:away] = self.elsewhere({"tpm": tpm[:away]}, rng)["tpm"]
         if self._core:
             shown = uniform(rng, 0.85, 1.3, count)
         else:
             fewest = np.log(self.expert.fewest_genes / tpm.shape[1])
-            shown = 0.97 * np.exp(np.minimum(uniform(rng, fewest, -0.7 * fewest, count), 0))
+            shown = np.exp(uniform(rng, fewest, -0.7 * fewest, count)).clip(max=1) * 0.97
         tpm[~chance(rng, shown, tpm.shape)] = np.nan
         return {"tpm": tpm}
 
     def elsewhere(self, raw: Raw, rng: Generator) -> Raw:
         tpm, count = raw["tpm"], len(raw["tpm"])
         if len(self._normals):
-            share = uniform(rng, 0, K["mix"], count) * chance(rng, 0.55, (count, 1))
+            share = uniform(rng, 0, 0.7, count) * chance(rng, 0.55, (count, 1))
             tissue = rng.choice(len(self._normals), count, p=self._normal_odds)
             tpm = tpm * (1 - share) + self._normals[tissue] * share
         # Each platform is more sensitive to some genes than others; arrays also have a floor.
         bias = normal(rng, tpm.shape)
-        tpm = tpm * np.exp2(bias * uniform(rng, 0, K["noise"], count) + uniform(rng, -1, 1, count))
+        tpm = tpm * np.exp2(bias * uniform(rng, 0, 1.3, count) + uniform(rng, -1, 1, count))
         floor = np.exp2(uniform(rng, 0, 3, count) + 0.8 * np.roll(bias, 1, axis=1))
         return raw | {"tpm": tpm + floor * chance(rng, 0.35, (count, 1))}

@@ -1,0 +1,167 @@
+"""The shipped model on real tumours: what it must answer, and when it must not."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.cohort import Cohort
+from tumortracer_tools.features.copy_number import cn_to_genes
+from tumortracer_tools.features.expression import expr_to_features
+from tumortracer_tools.genome.genes import gene_list
+from tumortracer_tools.model.file import load_model
+from tumortracer_tools.model.predict import predict
+
+
+def read(path):
+    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+
+
+@pytest.fixture(scope="module")
+def answer():
+    model = load_model()
+    return lambda *tables, sex=None: predict(model, Cohort.of(tables, sex))
+
+
+@pytest.fixture(scope="module")
+def fasta(shared):
+    return shared / "data/reference/GRCh37.sparse.fa.gz"
+
+
+@pytest.fixture(scope="module")
+def colon(shared, fasta):
+    folder = shared / "data/outside/colon_cptac_2019"
+    calls = call_to_features([folder / "calls.maf.gz"], reference=fasta)
+    return calls, cn_to_genes([folder / "segments.seg.gz"], build="GRCh37")
+
+
+@pytest.fixture(scope="module")
+def lung_expression(shared):
+    return expr_to_features([shared / "data/outside/expression/nsclc_jung2019.tpm.tsv.gz"])
+
+
+@pytest.fixture(scope="module")
+def panel_maf(shared, tmp_path_factory):
+    calls = read(shared / "data/panel/msk_impact_2017.maf.gz").head(3000)
+    path = tmp_path_factory.mktemp("panel") / "calls.maf"
+    calls.to_csv(path, sep="\t", index=False)
+    return path
+
+
+def test_its_classes_are_those_of_the_site_table(shared):
+    sites, model = read(shared / "data/reference/sites.tsv"), load_model()
+    assert model.sites == sorted(set(sites["site"]))
+    assert (
+        dict(zip(sites["cancer_type"], sites["site"], strict=True)).items() <= model.classes.items()
+    )
+
+
+def test_one_tumour_has_the_same_site_on_both_builds(cli, shared, tmp_path):
+    for build in ("GRCh37", "GRCh38"):
+        calls = shared / f"formats/whole_cases/T001-BRCA.{build.lower()}.vcf.gz"
+        reference = shared / f"data/reference/{build}.sparse.fa.gz"
+        cli("run", "--calls", calls, "--reference", reference, "--outdir", tmp_path / build)
+        assert list(read(tmp_path / build / "predictions.tsv")["site"]) == ["breast"]
+
+
+def test_the_wrong_reference_stops_the_run(cli, shared, fasta, tmp_path):
+    calls = shared / "formats/whole_cases/T001-BRCA.grch38.vcf.gz"
+    arguments = ["--calls", calls, "--reference", fasta, "--outdir", tmp_path / "out"]
+    message = cli("run", *arguments, fails=True).stderr
+    assert fasta.name in message
+    assert "build" in message
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_cohort_from_another_hospital_runs(cli, shared, fasta, tmp_path):
+    folder = shared / "data/outside/pancreas_utsw_2015"
+    inputs = ["--calls", folder / "calls.maf.gz", "--segments", folder / "segments.seg.gz"]
+    cli("run", *inputs, "--reference", fasta, "--outdir", tmp_path)
+    table = read(tmp_path / "predictions.tsv")
+    assert len(table) == 109
+    assert (table.loc[table["called"] == "yes", "site"] == "pancreas").mean() > 0.9
+
+
+def test_colorectal_metastases_in_the_liver_are_not_called_liver(answer, shared):
+    path = shared / "data/outside/expression/crc_liver_mets_oslo.log2_array.tsv.gz"
+    table = answer(expr_to_features([path]))
+    assert (table["site"] == "colorectum").mean() > 0.85
+    assert ((table["site"] == "liver") & (table["called"] == "yes")).mean() < 0.01
+
+
+def test_normal_tissue_gets_no_call(answer, shared):
+    path = shared / "data/reference/normal_tissue_profiles.tpm.tsv.gz"
+    table = answer(expr_to_features([path])).set_index("sample")
+    assert "normal tissue" in table.at["liver", "reason"]
+    assert set(table["called"]) == {"no"}
+
+
+def test_inputs_from_two_tumours_contradict_each_other(answer, colon, lung_expression):
+    sure = answer(*colon).query("site_probability > 0.99 and site == 'colorectum'")["sample"]
+    lungs = answer(lung_expression).query("site_probability > 0.99 and site == 'lung'")["sample"]
+    names = dict(zip(lungs, sure, strict=False))
+    assert len(names) > 10
+    swapped = lung_expression.select(names).renamed(names)
+    table = answer(*(dna.select(names.values()) for dna in colon), swapped)
+    assert table["reason"].str.contains("contradict").all()
+
+
+def test_a_sex_that_rules_out_the_evidence_gets_no_call(answer, shared):
+    profiles = expr_to_features([shared / "data/tcga/expression/type_profiles.tpm.tsv.gz"])
+    prostate = profiles.select(["PRAD"])
+    assert answer(prostate, sex={"PRAD": "male"}).at[0, "called"] == "yes"
+    assert "but the sex is female" in answer(prostate, sex={"PRAD": "female"}).at[0, "reason"]
+
+
+@pytest.mark.parametrize("family", ["gene:", "bin:"])
+def test_a_scrambled_profile_is_unlike_any_cancer(answer, colon, lung_expression, family):
+    table = lung_expression if family == "gene:" else colon[1]
+    rows, rng = table.rows.copy(), np.random.default_rng(0)
+    chosen = rows["feature"].str.startswith(family)
+    shuffled = (
+        rows[chosen].groupby("sample")["value"].transform(lambda v: rng.permutation(v.values))
+    )
+    rows.loc[chosen, "value"] = shuffled
+    result = answer(replace(table, rows=rows))
+    assert result["reason"].str.contains("unlike").mean() > 0.6
+    assert (result["called"] == "yes").mean() < 0.1
+
+
+def test_a_panel_is_never_scored_as_an_exome(answer, panel_maf):
+    table = answer(call_to_features([panel_maf]))
+    assert set(table["called"]) == {"no"}
+    assert table["reason"].str.contains("--assay").mean() > 0.97
+
+
+def test_a_reference_does_not_move_a_panel(answer, panel_maf, fasta):
+    plain = answer(call_to_features([panel_maf], assay="IMPACT341"))
+    with_reference = answer(call_to_features([panel_maf], assay="IMPACT341", reference=fasta))
+    assert (plain["called"] == "yes").mean() > 0.2
+    # The few that move have a call that is silent on the shipped transcript but not on MSK's.
+    assert (plain["site_probability"] == with_reference["site_probability"]).mean() > 0.97
+
+
+def test_genes_outside_a_panel_are_unknown_rather_than_wild_type(answer, panel_maf, tmp_path):
+    calls = read(panel_maf)
+    lacking = calls.groupby("Tumor_Sample_Barcode").filter(
+        lambda c: "APC" not in set(c.Hugo_Symbol)
+    )
+    lacking.to_csv(tmp_path / "calls.maf", sep="\t", index=False)
+    (tmp_path / "genes.txt").write_text("\n".join(gene_list("IMPACT341") - {"APC"}))
+    wild_type, unknown = (
+        answer(call_to_features([tmp_path / "calls.maf"], assay=assay))["p_colorectum"].mean()
+        for assay in ("IMPACT341", str(tmp_path / "genes.txt"))
+    )
+    assert unknown > 1.5 * wild_type
+
+
+def test_a_tiny_panel_and_an_empty_one_get_a_ranking_but_no_call(answer, panel_maf, tmp_path):
+    (tmp_path / "genes.txt").write_text("APC\nKRAS\nTP53\nEGFR\nBRAF\n")
+    tiny = answer(call_to_features([panel_maf], assay=str(tmp_path / "genes.txt")))
+    assert tiny["reason"].str.contains("panel is too small").all()
+    (tmp_path / "sheet.csv").write_text(f"sample\n{tiny.at[0, 'sample']}\nquiet\n")
+    table = answer(call_to_features([panel_maf], assay="IMPACT410", samples=tmp_path / "sheet.csv"))
+    quiet = table.set_index("sample").loc["quiet"]
+    assert quiet["site"] != ""
+    assert quiet["reason"] == "there are too few mutations"

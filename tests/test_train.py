@@ -1,0 +1,145 @@
+"""The ensemble method on a simulated cohort: it tests the code, not the accuracy."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.ensemble import RandomForestClassifier
+from tumortracer_tools.example import write_cohort
+from tumortracer_tools.model.calling import NEVER, call_threshold
+from tumortracer_tools.model.file import load_model
+from tumortracer_tools.training.export import checked_graph, export
+from tumortracer_tools.training.labels import patient_folds
+
+
+def read(path):
+    return pd.read_csv(path, sep="\t", dtype={"sample": str}, keep_default_na=False)
+
+
+def make_tables(cli, folder, **settings):
+    cohort = write_cohort(folder, **settings)
+    tables = [folder / f"{kind}.tsv" for kind in ("c", "s", "e")]
+    cli("call-to-features", cohort.calls, "-o", tables[0])
+    cli("cn-to-genes", cohort.segments, "--build", cohort.build, "-o", tables[1])
+    cli("expr-to-features", cohort.expression, "--unit", "tpm", "-o", tables[2])
+    return tables, cohort.labels
+
+
+@pytest.fixture(scope="module")
+def cohort(cli, tmp_path_factory):
+    return make_tables(cli, tmp_path_factory.mktemp("cohort"))
+
+
+@pytest.fixture(scope="module")
+def trained(cli, cohort, tmp_path_factory):
+    folder, (tables, labels) = tmp_path_factory.mktemp("trained"), cohort
+    options = ["--labels", labels, "--folds", 3, "--name", "mine", "--source", "a simulation"]
+    held_out = ["--held-out", folder / "held.tsv", "--held-out-dir", folder / "held"]
+    result = cli("train", *tables, *options, *held_out, "-o", folder / "m.model")
+    return folder, options, result
+
+
+def test_a_model_predicts_new_tumours_from_any_input(cli, trained, tmp_path):
+    tables, labels = make_tables(cli, tmp_path, per_class=5, seed=1)
+    for given_tables in ([tables[0]], [tables[1]], [tables[2]], tables):
+        cli("predict", *given_tables, "--model", trained[0] / "m.model", "-o", tmp_path / "p.tsv")
+        table = read(tmp_path / "p.tsv")
+        assert (table["site"] == read(labels)["site"]).mean() > 0.85
+    assert set(table["model"]) == {"mine"}
+    assert list(table.columns[10:]) == ["p_colorectum", "p_lung", "p_skin"]
+
+
+def test_a_model_carries_its_accuracy_and_origin(cohort, trained):
+    folder, _, result = trained
+    model = load_model(folder / "m.model")
+    assert (model.provenance["source"], model.provenance["patients"]) == ("a simulation", 36)
+    right = read(folder / "held/exome_calls.tsv")["site"] == read(cohort[1])["site"]
+    assert model.accuracy["exome: calls"]["site_accuracy"] == pytest.approx(right.mean(), abs=1e-4)
+    assert len(read(folder / "held.tsv")) == model.accuracy["exome: calls"]["n"] == 36
+    assert "Training" in result.stderr
+
+
+def test_training_is_seeded(cli, cohort, trained, tmp_path):
+    cli("train", *cohort[0], *trained[1], "-o", tmp_path / "m.model")
+    assert (tmp_path / "m.model").read_bytes() == (trained[0] / "m.model").read_bytes()
+
+
+def test_shuffled_labels_score_at_chance_and_get_no_call(cli, cohort, tmp_path):
+    """The networks can learn 36 tumours by heart, so any leak into the folds would show here."""
+    tables, labels = cohort
+    sheet = read(labels)
+    sheet = sheet[["sample"]].assign(site=np.random.default_rng(1).permutation(sheet["site"]))
+    sheet.to_csv(tmp_path / "labels.csv", index=False)
+    options = ["--labels", tmp_path / "labels.csv", "--folds", 3]
+    cli("train", *tables, *options, "-o", tmp_path / "m.model")
+    accuracy = load_model(tmp_path / "m.model").accuracy
+    assert max(figures["site_accuracy"] for figures in accuracy.values()) < 0.6
+    cli("predict", *tables, "--model", tmp_path / "m.model", "-o", tmp_path / "p.tsv")
+    assert set(read(tmp_path / "p.tsv")["called"]) == {"no"}
+
+
+def test_a_panel_cohort_trains_a_panel_model(cli, tmp_path):
+    cohort = write_cohort(tmp_path)
+    panel, exome, model = tmp_path / "panel.tsv", tmp_path / "exome.tsv", tmp_path / "m.model"
+    cli("call-to-features", cohort.calls, "--assay", "IMPACT341", "-o", panel)
+    cli("train", panel, "--labels", cohort.labels, "--folds", 2, "-o", model)
+    assert load_model(model).accuracy["panel: calls"]["site_accuracy"] > 0.6
+    cli("call-to-features", cohort.calls, "-o", exome)
+    cli("predict", exome, "--model", model, "-o", tmp_path / "p.tsv")
+    assert set(read(tmp_path / "p.tsv")["called"]) == {"no"}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda sheet: sheet.assign(sample="x" + sheet["sample"]), "names none of the samples"),
+        (lambda sheet: sheet[["sample"]], "--label-column"),
+        (lambda sheet: sheet.head(9), "at least 5 patients"),
+        (lambda sheet: sheet[sheet["site"] == "lung"], "at least two sites"),
+        (lambda sheet: sheet.assign(role="control"), "line 2 has a role"),
+        (lambda sheet: sheet.assign(cancer_type="X"), "line 3 puts its label at another site"),
+        (
+            lambda sheet: pd.concat([sheet, sheet.tail(1).assign(sample="simulated-001", sex="")]),
+            "line 38",
+        ),
+        (
+            lambda sheet: pd.concat(
+                [sheet.head(1).assign(site="Colorectum", cancer_type="coadread"), sheet[1:]]
+            ),
+            "spell",
+        ),
+    ],
+)
+def test_bad_labels_are_named(cli, cohort, tmp_path, change, cause):
+    change(read(cohort[1])).to_csv(tmp_path / "labels.csv", index=False)
+    arguments = [cohort[0][0], "--labels", tmp_path / "labels.csv", "-o", tmp_path / "m.model"]
+    assert cause in cli("train", *arguments, fails=True).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["labels.csv"]
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 20).map(str)), min_size=1))
+def test_a_patient_is_in_one_fold(samples):
+    labels, patients = zip(*samples, strict=True)
+    folds = pd.Series(patient_folds(labels, patients, 4, seed=0)).groupby(list(patients))
+    assert (folds.nunique() == 1).all()
+    assert np.ptp(np.bincount(folds.first(), minlength=4)) <= 1
+
+
+def test_the_threshold_is_where_calls_are_95_percent_right():
+    scores = np.linspace(1, 0.01, 100)
+    assert call_threshold(scores, np.arange(100) < 57) == scores[59]
+    assert call_threshold(scores, np.ones(100, bool), floor=0.6) == 0.6
+    assert call_threshold(scores, np.arange(100) % 2 == 0) == NEVER
+
+
+def test_an_export_is_checked_and_keeps_nobodys_tumour():
+    rows = np.random.default_rng(0).normal(size=(60, 12)).astype(np.float32)
+    forest = RandomForestClassifier(9, random_state=0).fit(rows, np.arange(60) % 3)
+    graph = export(forest, rows)
+    assert graph.run(rows) == pytest.approx(forest.predict_proba(rows), abs=1e-5)
+    assert (graph.test_input[:, None] == rows).mean(axis=2).max() < 0.5
+    with pytest.raises(RuntimeError, match="differs from scikit-learn"):
+        checked_graph(graph.onnx, rows, lambda x: forest.predict_proba(x) + 0.01)
+    with pytest.raises(ValueError, match="finite"):
+        graph.run(rows * np.nan)

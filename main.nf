@@ -36,6 +36,8 @@ workflow PIPELINE {
         error('Segments do not show their genome build: give --build GRCh37 or --build GRCh38, or a --fasta with its .fai index')
     }
 
+    log.info(inventory(entries))
+
     ch_calls = ofKind(entries, 'calls')
     ch_segments = ofKind(entries, 'segments')
     ch_expression = ofKind(entries, 'expression')
@@ -58,7 +60,7 @@ workflow PIPELINE {
     }
 
     ch_version
-        .map { _process, tool, version -> "${tool}: ${version}\nnextflow: ${workflow.nextflow.version}\n" }
+        .map { _process, tool, version -> "${tool}: ${version}\nnextflow: ${workflow.nextflow.version}\n".toString() }
         .collectFile(name: 'versions.yml', storeDir: "${params.outdir}/pipeline_info")
 }
 
@@ -68,4 +70,13 @@ def optionalFile(value) {
 
 def ofKind(entries, kind) {
     return channel.fromList(entries.findAll { entry -> entry[0] == kind }.collect { entry -> entry.drop(1) })
+}
+
+// Shows at once if a misspelt column or a missing folder left a kind of input out.
+def inventory(entries) {
+    def counts = ['calls', 'segments', 'expression'].collect { kind ->
+        def ids = entries.findAll { entry -> entry[0] == kind }.collect { entry -> entry[1].id }
+        "${ids.toSet().size()} with ${kind}"
+    }
+    return "Tumours: ${counts.join(', ')}"
 }

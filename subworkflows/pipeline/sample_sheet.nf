@@ -22,9 +22,7 @@ def readSampleSheet(sheet, kinds) {
             tumor_column: row.tumor_column,
         ]
         def files = kinds.findAll { kind -> !isBlank(row[kind]) }.collectEntries { kind -> [kind, resolvePath(row[kind], sheet.parent)] }
-        def own = cells.drop(header.names.size()).any()
-            ? ["has ${cells.size()} cells, but the header has ${header.names.size()}"]
-            : rowFaults(row, meta, files) + conflicts(meta, files, seen)
+        def own = layoutFaults(cells, header) ?: rowFaults(row, meta, files) + conflicts(meta, files, seen)
         faults.addAll(own.collect { fault -> "line ${number}${meta.id ? " (${meta.id})" : ''}: ${fault}" })
         files.collect { kind, path -> [kind, meta, path] }
     }
@@ -32,6 +30,13 @@ def readSampleSheet(sheet, kinds) {
         error("Check the sample sheet ${sheet}:\n  ${faults.take(20).join('\n  ')}${faults.size() > 20 ? "\n  and ${faults.size() - 20} more" : ''}")
     }
     return entries
+}
+
+def layoutFaults(cells, header) {
+    if (cells.any { cell -> cell.startsWith('"') && cell.count('"') == 1 }) {
+        return ['opens a quotation mark that it does not close; a cell cannot hold a line break']
+    }
+    return cells.drop(header.names.size()).any() ? ["has ${cells.size()} cells, but the header has ${header.names.size()}"] : []
 }
 
 def rowFaults(row, meta, files) {

@@ -26,15 +26,18 @@ def _vcf(path, header, calls, rest):
 
 
 def reference(path):
-    """GRCh38's lengths, as a sparse file that has bases only around the tumour's calls."""
-    index, starts = [], {}
+    """GRCh38's lengths, as a sparse file that has letters only around the tumour's calls."""
+    index, starts, unknown = [], {}, b"N" * 4096
     with path.open("wb") as fasta:
         for name, length in chromosome_lengths("GRCh38").items():
             fasta.write(f">chr{name}\n".encode())
             starts[f"chr{name}"] = fasta.tell()
             index.append(f"chr{name}\t{length}\t{fasta.tell()}\t{length}\t{length + 1}")
-            fasta.seek(length, 1)
-            fasta.write(b"\n")
+            fasta.seek(length - len(unknown), 1)
+            fasta.write(unknown + b"\n")
+        for chrom, pos, _, _ in [*SNVS, APC_FRAMESHIFT]:
+            fasta.seek(starts[chrom] + int(pos) - len(unknown) // 2)
+            fasta.write(unknown)
         for chrom, pos, *_, info, _, _, _ in _RECORDS:
             fasta.seek(starts[chrom] + int(pos) - 3)
             fasta.write(info.removeprefix("CONTEXT=").encode())

@@ -26,7 +26,8 @@ def test_every_fault_of_a_sheet_is_named_with_its_line(tmp_path):
     shutil.copy(CALLS, tmp_path / "$HOME.vcf")
     (tmp_path / "samples.csv").write_text(
         f"sample,sex,calls,assay\na,F,{CALLS}\n\nb,F,absent.vcf\n,F,{CALLS}\nc,1,{CALLS}\nd,F\n"
-        f"a,M,{CALLS}\ne,F,$HOME.vcf\nf,F,{CALLS},absent.bed\ng,F,{CALLS},,more\nh,F,.."
+        f"a,M,{CALLS}\ne,F,$HOME.vcf\nf,F,{CALLS},absent.bed\ng,F,{CALLS},,more\nh,F,..\n"
+        f'i,F,{CALLS},"exome'
     )
 
     log = refused(tmp_path, "--input", "samples.csv")
@@ -42,6 +43,8 @@ def test_every_fault_of_a_sheet_is_named_with_its_line(tmp_path):
         "line 10 (f): assay 'absent.bed' does not exist",
         "line 11 (g): has 5 cells, but the header has 4",
         "line 12 (h): calls '..' is a folder, not a file",
+        "line 13 (i): opens a quotation mark that it does not close; "
+        "a cell cannot hold a line break",
     ]
 
 

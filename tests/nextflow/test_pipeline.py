@@ -25,6 +25,7 @@ def test_the_test_profile_gives_the_command_lines_predictions(cli, tmp_path):
 
     assert run.predictions == command_line(cli, tmp_path, TEST_PROFILE)
     assert run.processes("COMPLETED").count("PREDICT") == 2
+    assert "Tumours: 2 with calls, 2 with segments, 1 with expression" in run.log
     assert {path.name for path in run.outdir.iterdir()} == {
         "predictions.tsv",
         "report",
@@ -34,7 +35,7 @@ def test_the_test_profile_gives_the_command_lines_predictions(cli, tmp_path):
     for sample in TEST_PROFILE:
         assert sample in (report / f"{sample}.html").read_text()
         assert f"{sample}.html" in (report / "index.html").read_text()
-    assert json.loads((report / "tumortracer_mqc.json").read_text())["data"].keys() == {
+    assert json.loads((report / "tumortracer_mqc.json").read_text())["data"][0].keys() == {
         *TEST_PROFILE
     }
     assert (

@@ -17,7 +17,7 @@ def study(data: Path, features: Path, results: Path, *options: str | Path) -> No
     calls, expression = tables(NAME, features)
     studies = {
         # Only 7 endometrial tumours have both inputs: too few for ten folds.
-        "both": (samples.query("tcga_project != 'UCEC'"), [calls, expression], "5"),
+        "both": (samples.query("tcga_project != 'UCEC'"), [calls, expression], "3"),
         "expression": (samples, [expression], "1"),
     }
     for name, (own, given, sweep_folds) in studies.items():
@@ -57,7 +57,7 @@ def elsewhere(data: Path, features: Path, results: Path) -> None:
 @data_option
 @features_option
 @results_option
-@click.option("--repeats", default="3", show_default=True, help="The paper made 10.")
+@click.option("--repeats", default="2", show_default=True, help="The paper made 10.")
 @click.option("--gene-sets", type=click.Path(exists=True, path_type=Path), help="A GMT file.")
 def main(
     names: tuple[str, ...],

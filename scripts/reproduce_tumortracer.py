@@ -1,5 +1,6 @@
 """Repeat the experiments of Marquard 2015 on TCGA. A `paper` column holds the published figure."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -18,8 +19,10 @@ from tumortracer_tools.evaluation.intervals import share
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.features.table_file import read_table
+from tumortracer_tools.formats.calls.sbs96 import SBS6
 from tumortracer_tools.model.file import load_model
-from tumortracer_tools.model.tumortracer import inputs
+from tumortracer_tools.model.predict import predict
+from tumortracer_tools.model.tumortracer import inputs, spectrum_counts
 from tumortracer_tools.output import write_tsv
 from tumortracer_tools.training.labels import patient_folds
 
@@ -183,6 +186,23 @@ def outside(data: Path, features: Path, results: Path) -> None:
         evaluated(path, labels, results / f"{name}.outside", "--subgroup", "study")
 
 
+def contexts(data: Path, features: Path, results: Path) -> None:
+    """What the sparse FASTA costs: the test tumours, with as few contexts as the outside ones."""
+    outside = Cohort.of([read_table(path) for path in features.glob("outside.*.calls.tsv")])
+    substitutions = outside.tables["calls"].matrix(outside.samples, [f"sbs6:{c}" for c in SBS6], 0)
+    known = np.median(spectrum_counts(outside).sum(axis=1) / substitutions.sum(axis=1).clip(1))
+    samples = tumours(PM, data).query("part == 'test'").set_index("sample")
+    calls = read_table(features / "tcga.calls.tsv").select(samples.index)
+    counts = calls.rows["value"]
+    kept = np.random.default_rng(0).binomial(counts.astype(int), known).astype(np.float32)
+    rows = calls.rows.assign(value=counts.mask(calls.rows["feature"].str.startswith("sbs96"), kept))
+    answers = predict(load_model(PM), Cohort.of([replace(calls, rows=rows)])).set_index("sample")
+    right = answers["site"] == samples["site"][answers.index]
+    table = {"contexts_kept": [known], "n": len(right), "accuracy": right.mean()}
+    table["answered_prostate"] = (answers["site"] == "prostate").mean()
+    write_tsv(pd.DataFrame(table), results / f"{PM}.contexts.tsv", DIGITS)
+
+
 def regions(data: Path, features: Path, results: Path) -> None:
     """Each patient's regions pooled, beside the same regions one by one."""
     samples = read_tsv(data / "outside/samples.tsv").query("study == @REGIONS_STUDY")
@@ -203,12 +223,12 @@ def regions(data: Path, features: Path, results: Path) -> None:
     write_tsv(table, results / f"{PM}.regions.tsv")
     sites = table.pivot(index="patient", columns="region", values="site")
     right = (sites == samples["site"].iloc[0]).astype(float).where(sites.notna())
-    title = "Liver tumours, by region and pooled: site and confidence"
+    title = "Best-ranked site and confidence, by region and pooled (blue is right)"
     with chart(results / f"{PM}.regions.png", title, 7, 5.5) as axes:
         axes.imshow(right, cmap="RdBu", vmin=-0.9, vmax=1.9, aspect="auto")
         for patient, region, site, confidence, _ in table.itertuples(index=False):
             x, y = list(sites.columns).index(region), list(sites.index).index(patient)
-            axes.text(x, y, f"{site}\n{confidence:.4}", ha="center", va="center", size=8)
+            axes.text(x, y, f"{site}\n{float(confidence):.2f}", ha="center", va="center", size=8)
         axes.set_xticks(range(sites.shape[1]), sites.columns)
         axes.set_yticks(range(len(sites)), sites.index)
 
@@ -217,6 +237,7 @@ EXPERIMENTS = {
     "test": test,
     "subgroups": subgroups,
     "outside": outside,
+    "contexts": contexts,
     "regions": regions,
     "feature-sets": feature_sets,
     "learners": learners,

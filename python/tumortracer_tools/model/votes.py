@@ -11,14 +11,11 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import Kind, Matrix
 from tumortracer_tools.model.calling import NEVER
 from tumortracer_tools.model.file import OTHER, Model
+from tumortracer_tools.model.fusion import IMPOSSIBLE_SITES
 from tumortracer_tools.model.graph import Probabilities
 from tumortracer_tools.model.names import site_name
 from tumortracer_tools.model.scores import Scores
 
-SEX_OF_SITE = {
-    **dict.fromkeys(("cervix", "endometrium", "ovary"), "female"),
-    **dict.fromkeys(("prostate", "testis"), "male"),
-}
 MAJORITY = 0.5
 FEWEST_MUTATIONS = 5
 Pool = Callable[..., Any]  # np.max or np.sum: how the scores of a site's types make its own
@@ -86,7 +83,7 @@ def tally(
 
 
 def _doubts(site: str, score: float, other: float, sex: str | None) -> list[str]:
-    if sex and SEX_OF_SITE.get(site, sex) != sex:
+    if sex and site in IMPOSSIBLE_SITES[sex]:
         return [f"the best-ranked site, {site_name(site)}, does not fit a {sex} patient"]
     if round(other, 4) >= score:
         return ["it looks most like a cancer whose site this model cannot name"]

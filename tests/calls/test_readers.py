@@ -193,16 +193,14 @@ def test_any_packing_of_a_vcf_reads_alike_and_fails_when_cut(packing, tmp_path):
             read_calls(packed)
 
 
-@pytest.mark.parametrize("line", ["chr22 x . C T . PASS . GT 0/0 0/1", "chr22 5 . C T", "rubbish"])
+@pytest.mark.parametrize(
+    "line", ["chr22 x . C T . PASS . GT 0/0 0/1", "chr22 5 . C T", "rubbish", ""]
+)
 def test_a_corrupt_line_in_a_vcf_is_an_error(line, tmp_path):
     with pytest.raises(InputError, match="corrupt"):
         read_calls(
             write_vcf(tmp_path / "x", [*many_calls()[:5], line, *many_calls()[5:]]), None, True
         )
-
-
-def test_empty_lines_in_a_vcf_are_skipped(tmp_path):
-    assert len(kept(write_vcf(tmp_path / "x", [(5, "C", "T"), "", (9, "C", "T"), ""]))) == 2
 
 
 def test_a_large_vcf_holds_only_what_may_be_coding(tmp_path, monkeypatch):

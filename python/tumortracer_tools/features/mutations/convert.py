@@ -3,38 +3,22 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
-from tumortracer_tools.features.assay import EXOME, TERT_PROMOTER, Assay
-from tumortracer_tools.features.assay_file import PANELS
+from tumortracer_tools.features.assay import EXOME, TERT_PROMOTER
 from tumortracer_tools.features.mutations import changes as steps
 from tumortracer_tools.features.mutations import guards, rows
 from tumortracer_tools.features.mutations.build_check import TOY_PROBLEM, Fit, Genome, coding_on
+from tumortracer_tools.features.mutations.coding_calls import CodingCalls
 from tumortracer_tools.features.mutations.cohort import Cohort, Source
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.features.mutations.read_filters import ReadFilter
 from tumortracer_tools.features.mutations.spectrum import count_classes, spectrum_rows
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.formats.calls.records import NONCODING
-from tumortracer_tools.genome.builds import BUILDS, Build
-from tumortracer_tools.genome.codons import Effect, Evidence
-from tumortracer_tools.genome.consequences import consequences, is_substitution
-from tumortracer_tools.genome.sequence import LETTERS, Reference
-from tumortracer_tools.genome.transcripts import (
-    Ints,
-    Mask,
-    Transcripts,
-    tert_promoter_sites,
-    transcripts,
-)
+from tumortracer_tools.genome.builds import BUILDS
+from tumortracer_tools.genome.sequence import Reference
 
-OUTSIDE_ASSAY = "outside the assay"
 MISMATCH = "reference base differs from the FASTA"
-_EVIDENCE = {
-    Evidence.SEQUENCE: "effects from position and sequence",
-    Evidence.ANNOTATION: "effects from the file's annotation",
-    Evidence.LIKELIEST: "effects estimated",
-}
 
 
 def convert(
@@ -62,7 +46,7 @@ def convert(
     if genome.is_toy:
         families, problems = [], [dict.fromkeys(range(count), TOY_PROBLEM)]
     else:
-        coding = _CodingCalls(cohort, changes, genome.build or BUILDS[0], reference, ledger)
+        coding = CodingCalls(cohort, changes, genome.build or BUILDS[0], reference, ledger)
         families, problems, facts = coding.rows(), coding.problems(), coding.evidence()
         changes = coding.changes[coding.is_counted]
     six, ninety_six = count_classes(changes, count)
@@ -113,98 +97,3 @@ def _file_problems(sources: Sequence[Source]) -> list[str]:
     if all(file.part == "indels" for file in files) and any(len(file.calls) for file in files):
         problems.append(f"only {sources[0].file.caller}'s indels were given; add its file of SNVs")
     return problems
-
-
-class _CodingCalls:
-    """The changes that lie in a gene which the sample's assay measures."""
-
-    def __init__(
-        self,
-        cohort: Cohort,
-        changes: pd.DataFrame,
-        build: Build,
-        reference: Reference | None,
-        ledger: Ledger,
-    ) -> None:
-        self.cohort, self.changes, self.genes = cohort, changes, transcripts(build)
-        numbers = {assay: number for number, assay in enumerate(dict.fromkeys(cohort.assays))}
-        self._assay = np.array([numbers[assay] for assay in cohort.assays], np.int64)
-        self._measured = np.array([_measured(assay, self.genes) for assay in numbers], bool)
-        self._measured = self._measured.reshape(len(numbers), len(self.genes.symbol))
-        record, sample = changes["record"].to_numpy(), changes["sample"].to_numpy()
-
-        hits = consequences(changes, self.genes, reference)
-        self._sites = tert_promoter_sites(build)
-        promoter = self._promoter_changes()
-        ledger.drop_all_but(record[np.append(hits["change"], promoter)], NONCODING)
-        owner = sample[hits["change"]]
-        self.hits = self._as_reported(hits, owner)[self._measured[self._assay[owner], hits["gene"]]]
-        wanted = [assay is None or assay.measures(TERT_PROMOTER) for assay in cohort.assays]
-        self._promoter = promoter[np.array(wanted, bool)[sample[promoter]]]
-        ledger.drop_all_but(record[np.append(self.hits["change"], self._promoter)], OUTSIDE_ASSAY)
-
-        self.events = rows.event_table(changes, self.hits)
-        self.is_counted: Mask = np.zeros(len(changes), bool)
-        self.is_counted[self.hits["change"]] = True
-
-    def _promoter_changes(self) -> Ints:
-        changes = self.changes
-        return np.flatnonzero(
-            np.isin(changes["start"], list(self._sites))
-            & is_substitution(changes)
-            & (changes["ref"] == LETTERS.index("G"))
-            & (changes["alt"] == LETTERS.index("A"))
-        )
-
-    def _as_reported(self, hits: pd.DataFrame, owner: Ints) -> pd.DataFrame:
-        """MSK-IMPACT reports no silent calls, which outweighs an estimate that one is silent."""
-        impact = [assay is not None and assay.name in PANELS for assay in self.cohort.assays]
-        overruled = np.array(impact, bool)[owner] & (hits["evidence"] == Evidence.LIKELIEST)
-        effect = hits["effect"]
-        return hits.assign(effect=effect.mask(overruled, effect.clip(lower=int(Effect.ALTERED))))
-
-    def rows(self) -> list[rows.Rows]:
-        promoter = self.changes.take(self._promoter)
-        promoter_notes = {
-            (sample, f"hotspot:{TERT_PROMOTER}:{self._sites[start]}"): "promoter"
-            for sample, start in zip(promoter["sample"], promoter["start"], strict=True)
-        }
-        return [
-            *rows.burden_rows(self.changes, self.events, len(self.cohort.names)),
-            *rows.gene_rows(self.changes, self.hits, self.genes),
-            rows.hotspot_rows(self.changes, self.hits, self.genes, self.cohort.calls["protein"]),
-            rows.named_rows(promoter_notes),
-        ]
-
-    def evidence(self) -> dict[str, list[int]]:
-        first = self.hits.drop_duplicates("change")
-        sample = self.changes["sample"].to_numpy()[first["change"]]
-        return {
-            text: np.bincount(
-                sample[first["evidence"] == kind], minlength=len(self._assay)
-            ).tolist()
-            for kind, text in _EVIDENCE.items()
-        }
-
-    def problems(self) -> list[dict[int, str]]:
-        first, calls = self.events["change"].to_numpy(), self.cohort.calls
-        fraction = (calls["tumor_reads"] / calls["tumor_depth"]).to_numpy()
-        fraction = fraction[self.changes["record"].to_numpy()[first]]
-        megabases = (self._measured @ self.genes.length / 1e6)[self._assay].tolist()
-
-        on_panel = np.zeros(len(self.changes), bool)
-        on_panel[self.hits["change"][self.genes.is_cancer_gene[self.hits["gene"]]]] = True
-        on_panel[self._promoter] = True
-        events = np.append(first, self._promoter)
-        sample = self.changes["sample"].to_numpy()[events]
-        panels = guards.panel_problems(sample, on_panel[events], len(megabases))
-        return [
-            guards.germline_problems(self.events, fraction, megabases),
-            {number: text for number, text in panels.items() if self.cohort.assays[number] is None},
-        ]
-
-
-def _measured(assay: Assay | None, genes: Transcripts) -> Mask:
-    if assay is None or assay.kind != "panel":
-        return np.ones(len(genes.symbol), bool)
-    return np.isin(genes.symbol, list(assay.genes))

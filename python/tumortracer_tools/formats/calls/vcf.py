@@ -108,8 +108,6 @@ class _Stream:
         try:
             for record in self.vcf:
                 if record.rid != contig:
-                    if not record.contig:  # an empty line
-                        continue
                     if not record.alleles:
                         raise ValueError("too few columns")
                     contig, edges = record.rid, coding_edges(chromosome(record.contig))
@@ -127,7 +125,9 @@ class _Stream:
             self.vcf.close()
         except (OSError, ValueError, IndexError) as error:
             where = f"after {held + skipped:,} records"
-            raise InputError(f"is truncated or corrupt {where}", self.path) from error
+            raise InputError(
+                f"is truncated or corrupt, or has an empty line, {where}", self.path
+            ) from error
         if held + skipped <= SMALL_FILE:
             yield from set_aside
         else:

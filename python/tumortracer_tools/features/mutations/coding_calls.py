@@ -1,0 +1,124 @@
+"""The calls that count: those in a gene which the sample's assay measures."""
+
+import numpy as np
+import pandas as pd
+
+from tumortracer_tools.features.assay import TERT_PROMOTER, Assay
+from tumortracer_tools.features.assay_file import PANELS
+from tumortracer_tools.features.mutations import guards, rows
+from tumortracer_tools.features.mutations.cohort import Cohort
+from tumortracer_tools.features.mutations.ledger import Ledger
+from tumortracer_tools.formats.calls.records import NONCODING
+from tumortracer_tools.genome.builds import Build
+from tumortracer_tools.genome.codons import Effect, Evidence
+from tumortracer_tools.genome.consequences import consequences, is_substitution
+from tumortracer_tools.genome.sequence import LETTERS, Reference
+from tumortracer_tools.genome.transcripts import (
+    Ints,
+    Mask,
+    Transcripts,
+    tert_promoter_sites,
+    transcripts,
+)
+
+OUTSIDE_ASSAY = "outside the assay"
+_EVIDENCE = {
+    Evidence.SEQUENCE: "effects from position and sequence",
+    Evidence.ANNOTATION: "effects from the file's annotation",
+    Evidence.LIKELIEST: "effects estimated",
+}
+
+
+class CodingCalls:
+    """Building it enters the other changes in the ledger."""
+
+    def __init__(
+        self,
+        cohort: Cohort,
+        changes: pd.DataFrame,
+        build: Build,
+        reference: Reference | None,
+        ledger: Ledger,
+    ) -> None:
+        self.cohort, self.changes, self.genes = cohort, changes, transcripts(build)
+        numbers = {assay: number for number, assay in enumerate(dict.fromkeys(cohort.assays))}
+        self._assay = np.array([numbers[assay] for assay in cohort.assays], np.int64)
+        self._measured = np.array([_measured(assay, self.genes) for assay in numbers], bool)
+        self._measured = self._measured.reshape(len(numbers), len(self.genes.symbol))
+        record, sample = changes["record"].to_numpy(), changes["sample"].to_numpy()
+
+        hits = consequences(changes, self.genes, reference)
+        self._sites = tert_promoter_sites(build)
+        promoter = self._promoter_changes()
+        ledger.drop_all_but(record[np.append(hits["change"], promoter)], NONCODING)
+        owner = sample[hits["change"]]
+        self.hits = self._as_reported(hits, owner)[self._measured[self._assay[owner], hits["gene"]]]
+        wanted = [assay is None or assay.measures(TERT_PROMOTER) for assay in cohort.assays]
+        self._promoter = promoter[np.array(wanted, bool)[sample[promoter]]]
+        ledger.drop_all_but(record[np.append(self.hits["change"], self._promoter)], OUTSIDE_ASSAY)
+
+        self.events = rows.event_table(changes, self.hits)
+        self.is_counted: Mask = np.zeros(len(changes), bool)
+        self.is_counted[self.hits["change"]] = True
+
+    def _promoter_changes(self) -> Ints:
+        changes = self.changes
+        return np.flatnonzero(
+            np.isin(changes["start"], list(self._sites))
+            & is_substitution(changes)
+            & (changes["ref"] == LETTERS.index("G"))
+            & (changes["alt"] == LETTERS.index("A"))
+        )
+
+    def _as_reported(self, hits: pd.DataFrame, owner: Ints) -> pd.DataFrame:
+        """MSK-IMPACT reports no silent calls, which outweighs an estimate that one is silent."""
+        impact = [assay is not None and assay.name in PANELS for assay in self.cohort.assays]
+        overruled = np.array(impact, bool)[owner] & (hits["evidence"] == Evidence.LIKELIEST)
+        effect = hits["effect"]
+        return hits.assign(effect=effect.mask(overruled, effect.clip(lower=int(Effect.ALTERED))))
+
+    def rows(self) -> list[rows.Rows]:
+        promoter = self.changes.take(self._promoter)
+        promoter_notes = {
+            (sample, f"hotspot:{TERT_PROMOTER}:{self._sites[start]}"): "promoter"
+            for sample, start in zip(promoter["sample"], promoter["start"], strict=True)
+        }
+        return [
+            *rows.burden_rows(self.changes, self.events, len(self.cohort.names)),
+            *rows.gene_rows(self.changes, self.hits, self.genes),
+            rows.hotspot_rows(self.changes, self.hits, self.genes, self.cohort.calls["protein"]),
+            rows.named_rows(promoter_notes),
+        ]
+
+    def evidence(self) -> dict[str, list[int]]:
+        first = self.hits.drop_duplicates("change")
+        sample = self.changes["sample"].to_numpy()[first["change"]]
+        return {
+            text: np.bincount(
+                sample[first["evidence"] == kind], minlength=len(self._assay)
+            ).tolist()
+            for kind, text in _EVIDENCE.items()
+        }
+
+    def problems(self) -> list[dict[int, str]]:
+        first, calls = self.events["change"].to_numpy(), self.cohort.calls
+        fraction = (calls["tumor_reads"] / calls["tumor_depth"]).to_numpy()
+        fraction = fraction[self.changes["record"].to_numpy()[first]]
+        megabases = (self._measured @ self.genes.length / 1e6)[self._assay].tolist()
+
+        on_panel = np.zeros(len(self.changes), bool)
+        on_panel[self.hits["change"][self.genes.is_cancer_gene[self.hits["gene"]]]] = True
+        on_panel[self._promoter] = True
+        events = np.append(first, self._promoter)
+        sample = self.changes["sample"].to_numpy()[events]
+        panels = guards.panel_problems(sample, on_panel[events], len(megabases))
+        return [
+            guards.germline_problems(self.events, fraction, megabases),
+            {number: text for number, text in panels.items() if self.cohort.assays[number] is None},
+        ]
+
+
+def _measured(assay: Assay | None, genes: Transcripts) -> Mask:
+    if assay is None or assay.kind != "panel":
+        return np.ones(len(genes.symbol), bool)
+    return np.isin(genes.symbol, list(assay.genes))

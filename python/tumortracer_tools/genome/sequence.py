@@ -70,7 +70,9 @@ class Reference:
                 name = own_names.get(contigs[contig]) if contig >= 0 else None
                 text = self.stretch(name, start, (end - run) * _TILE)
                 found.data[run * _TILE : end * _TILE] = text.encode("ascii", "replace")
-        return _CODES[found[np.searchsorted(tiles, loci // _TILE) * _TILE + loci % _TILE]]
+        places = np.searchsorted(tiles, loci // _TILE) * _TILE + loci % _TILE
+        codes: Bases = _CODES[found[places]]
+        return codes
 
     def stretch(self, name: str | None, start: int, length: int) -> str:
         if name is None or start >= self.lengths[name]:

@@ -11,7 +11,7 @@ LAYERS = [
     {"errors", "output"},
     {"genome"},
     {"formats"},
-    {"features", "example"},
+    {"features", "example", "example_folder"},
     {"model"},
     {"evaluation"},
     {"report", "training"},

@@ -14,7 +14,7 @@ TOOLS = Path(__file__).resolve().parents[1] / "galaxy" / "tools"
 MACROS = ElementTree.parse(TOOLS / "macros.xml").getroot()
 TOKENS = {token.get("name"): token.text for token in MACROS.iter("token")}
 
-UNWRAPPED = {"merge", "toome-study"}
+UNWRAPPED = {"example", "merge", "toome-study"}
 WRAPPED = [name for name in COMMANDS if name not in UNWRAPPED]
 # The tool passes these itself, so the form has no field for them.
 SET_BY_TOOL = {"--output", "--outdir", "--files", "--report", "--pdf", "--held-out", "--threads"}

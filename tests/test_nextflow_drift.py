@@ -27,7 +27,7 @@ DEPENDENCIES = {
 }
 
 # The pipeline itself does what `run` does; a study is no step of a pipeline.
-WITHOUT_MODULE = {"run", "toome-study"}
+WITHOUT_MODULE = {"example", "run", "toome-study"}
 NOT_EXPOSED = {
     # The sheet behind --files names the samples, with their assays and tumour columns.
     "call-to-features": {"--sample", "--samples", "--tumor-column", "--pool"},

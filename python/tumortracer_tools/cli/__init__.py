@@ -19,6 +19,7 @@ COMMANDS = (
     "train",
     "evaluate",
     "toome-study",
+    "example",
 )
 
 

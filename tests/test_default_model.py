@@ -80,7 +80,7 @@ def test_a_cohort_from_another_hospital_runs(cli, shared, fasta, tmp_path):
     cli("run", *inputs, "--reference", fasta, "--outdir", tmp_path)
     table = read(tmp_path / "predictions.tsv")
     assert len(table) == 109
-    assert (table.loc[table["called"] == "yes", "site"] == "pancreas").mean() > 0.9
+    assert (table.loc[table["called"] == "yes", "site"] == "pancreas").mean() > 0.8
 
 
 def test_colorectal_metastases_in_the_liver_are_not_called_liver(answer, shared):

@@ -10,6 +10,7 @@ from tumortracer_tools.features.table import KINDS, Kind, SampleInfo
 from tumortracer_tools.model.calling import NEVER
 from tumortracer_tools.model.file import OTHER, Model
 from tumortracer_tools.model.fusion import IMPOSSIBLE_SITES, site_probabilities, type_probabilities
+from tumortracer_tools.model.graph import Probabilities
 from tumortracer_tools.model.hearing import Hearing
 from tumortracer_tools.model.names import site_name
 from tumortracer_tools.model.scores import Scores
@@ -65,6 +66,7 @@ def other_doubts(model: Model, hearing: Hearing, scores: Scores) -> list[list[st
     checks = (
         _thin_evidence(hearing, used),
         _unlike_any_class(model, hearing, scores, used),
+        _second_opinion(model, hearing, scores),
         _contradictions(model, scores),
         _wrong_sex(model, hearing),
     )
@@ -89,23 +91,50 @@ def _unlike_any_class(
     for row, kind in np.argwhere(hearing.novel & used):
         yield row, f"{_NOVEL[KINDS[kind]]} is unlike that of any cancer that the model knows"
 
-    is_other = np.array(list(model.classes.values())) == OTHER
-    unnamed = scores.types[:, is_other].sum(axis=1) > 0.5
-    if "panel" in model.schema:
-        # Only the panel expert has seen other cancers, so it is asked about exomes too.
-        as_panel = Situation("panel", ("calls",), sex=False)
-        asked = [
-            as_panel if s.assay == "exome" and "calls" in s.inputs else _NOTHING
-            for s in hearing.situations
-        ]
-        types = type_probabilities(model, hearing, np.array(asked, object))
-        unnamed |= (types[:, is_other].sum(axis=1) > 0.5) & ~used[:, KINDS.index("expression")]
     alone = np.array([situation.only("expression") for situation in hearing.situations], object)
-    normal = type_probabilities(model, hearing, alone)[:, is_other].sum(axis=1) > 0.5
+    normal = _unnamed(model, type_probabilities(model, hearing, alone))
     for row in np.flatnonzero(normal).tolist():
         yield row, "the expression looks like normal tissue, or like no cancer that the model knows"
-    for row in np.flatnonzero(unnamed & ~normal).tolist():
+    for row in np.flatnonzero(_unnamed(model, scores.types) & ~normal).tolist():
         yield row, "the tumour is unlike the cancers that the model can name"
+
+
+def _second_opinion(model: Model, hearing: Hearing, scores: Scores) -> Iterator[Doubt]:
+    """The panel expert knows other patients and other cancers, so it checks exomes too."""
+    if "panel" not in model.schema:
+        return
+    asked = [
+        Situation("panel", ("calls",), situation.sex)
+        if situation.assay == "exome" and situation.inputs in (("calls",), ("calls", "segments"))
+        else _NOTHING
+        for situation in hearing.situations
+    ]
+    types = type_probabilities(model, hearing, np.array(asked, object))
+    for row in np.flatnonzero(_unnamed(model, types)).tolist():
+        yield (
+            row,
+            "the mutated cancer genes are unlike those of the cancers that the model can name",
+        )
+
+    # Mutations alone travel worst between hospitals, so there the two must agree.
+    names = np.array(model.sites)
+    answer, second = (
+        names[np.nan_to_num(sites).argmax(axis=1)]
+        for sites in (scores.sites, site_probabilities(model, types))
+    )
+    known = [model.classes[name] for name in model.schema["panel"]["committee"]["classes"]]
+    alone = np.isfinite(types[:, 0]) & [len(inputs) == 1 for inputs in scores.inputs]
+    for row in np.flatnonzero(alone & np.isin(answer, known) & (answer != second)).tolist():
+        yield (
+            row,
+            f"the evidence is mixed: the cancer genes alone would give {site_name(second[row])}",
+        )
+
+
+def _unnamed(model: Model, types: Probabilities) -> NDArray[np.bool_]:
+    """Whether a class without a site is likelier than all others together."""
+    likelier: NDArray[np.bool_] = types @ [site == OTHER for site in model.classes.values()] > 0.5
+    return likelier
 
 
 def _contradictions(model: Model, scores: Scores) -> Iterator[Doubt]:

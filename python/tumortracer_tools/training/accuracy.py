@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.model.file import Model
+from tumortracer_tools.model.file import OTHER, Model
 
 PROBABILITY_BINS = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0)
 _CALIBRATION_BINS = 10
@@ -17,14 +17,16 @@ def measure(predictions: pd.DataFrame, labels: pd.DataFrame) -> dict[str, Any]:
     truth = labels.loc[predictions["sample"]].reset_index(drop=True)
     predictions = predictions.reset_index(drop=True)
     right = predictions["site"] == truth["site"]
+    # As in `evaluate`: a cancer with no site is left out of accuracy, and is wrong when called.
+    named = truth["site"] != OTHER
     called = predictions["called"] == "yes"
     probability = predictions["site_probability"].fillna(0)
     tenth = (probability * _CALIBRATION_BINS).astype(int).clip(upper=_CALIBRATION_BINS - 1)
     band = pd.cut(probability, PROBABILITY_BINS, include_lowest=True, labels=False)
     return {
         "n": len(truth),
-        "site_accuracy": _share(right),
-        "type_accuracy": _share(predictions["cancer_type"] == truth["label"]),
+        "site_accuracy": _share(right[named]),
+        "type_accuracy": _share((predictions["cancer_type"] == truth["label"])[named]),
         "called": _share(called),
         "called_accuracy": _share(right[called]),
         "calibration_error": round(

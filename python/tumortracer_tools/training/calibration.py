@@ -14,10 +14,9 @@ from tumortracer_tools.model.ensemble import weigh
 from tumortracer_tools.model.file import Model
 from tumortracer_tools.model.fusion import by_situation, fuse, plain_weights, terms
 from tumortracer_tools.model.hearing import Hearing
+from tumortracer_tools.model.situation import Situation
 from tumortracer_tools.training.priors import class_shares, sex_shares
 
-# A site that is not more likely than all others together by a margin is never a call.
-LOWEST_THRESHOLD = 0.6
 # The pull towards plain weights, in tumours: it keeps a small cohort from looking perfect.
 _CAUTION = 10
 
@@ -43,9 +42,16 @@ def calibrated(model: Model, hearing: Hearing, labels: pd.DataFrame) -> Model:
     best = scores.sites.max(axis=1).round(4)
     for situation, rows in by_situation(hearing.situations):
         rows = rows[undoubted[rows]]
-        threshold = call_threshold(best[rows], right[rows], LOWEST_THRESHOLD)
+        threshold = call_threshold(best[rows], right[rows], _floor(situation), margin=1)
         calibration["situations"][situation.name]["threshold"] = threshold
     return model
+
+
+def _floor(situation: Situation) -> float:
+    """Where most tumours are easy, being right 95% of the time overall lets weak answers pass."""
+    if "expression" in situation.inputs:
+        return 0.9
+    return 0.6 if len(situation.inputs) > 1 else 0.8
 
 
 def _priors(model: Model, labels: pd.DataFrame) -> dict[str, list[float]]:

@@ -22,12 +22,12 @@ from tumortracer_tools.training.teachers.exome import ExomeTeacher
 from tumortracer_tools.training.teachers.expression import ExpressionTeacher, gene_sets
 from tumortracer_tools.training.teachers.panel import PanelTeacher
 
-_MAIN_AXES = 16
+_MAIN_AXES = {"calls": 16, "segments": 48, "expression": 16}
 _FAMILIAR_SHARE = 0.999
 
 RECIPES = {
     "exome": Recipe(
-        [Network((320,), 0.07, 8e-3)] * 2 + [Network((), 0.03, 1.2e-2)], rounds=80, lessons=8192
+        [Network((320,), 0.07, 8e-3)] * 2 + [Network((), 0.03, 1.2e-2)], rounds=100, lessons=8192
     ),
     "panel": Recipe(
         [Network((256,), 0.1, 5e-3)] * 2 + [Network((), 0.005, 1.2e-2)], rounds=30, lessons=16384
@@ -88,9 +88,11 @@ def teachers(cohort: Cohort, labels: pd.DataFrame) -> Iterator[tuple[str, Callab
 
 
 def teach(teacher: Teacher, recipe: Recipe, rng: Generator) -> Taught:
-    # A small cohort is used up sooner, which also keeps a trial run quick.
-    lessons = min(recipe.lessons, max(2 * len(teacher.class_of), 128))
-    learners = fit_networks(teacher, replace(recipe, lessons=lessons), rng)
+    # A small cohort needs fewer lessons and narrower networks, which keeps a trial run quick.
+    samples = len(teacher.class_of)
+    lessons, widest = min(recipe.lessons, max(2 * samples, 128)), max(samples // 8, 24)
+    networks = [replace(n, hidden=tuple(min(w, widest) for w in n.hidden)) for n in recipe.networks]
+    learners = fit_networks(teacher, Recipe(networks, recipe.rounds, lessons), rng)
     committee = Committee(
         expert=teacher.expert,
         classes=teacher.classes,
@@ -109,7 +111,9 @@ def _familiar(teacher: Teacher, count: int, rng: Generator) -> dict[Kind, dict[s
     for kind, points in teacher.expert.fingerprints(raw).items():
         points = points[raw[kind]] if kind in raw else points
         if len(points) > 100:
-            axes = randomized_svd(points, _MAIN_AXES, random_state=0)[2].astype(float).round(4)
-            limit = 1.1 * np.quantile(distance_from(points, axes), _FAMILIAR_SHARE)
+            axes = (
+                randomized_svd(points, _MAIN_AXES[kind], random_state=0)[2].astype(float).round(4)
+            )
+            limit = 1.2 * np.quantile(distance_from(points, axes), _FAMILIAR_SHARE)
             familiar[kind] = {"axes": axes.tolist(), "limit": round(float(limit), 4)}
     return familiar

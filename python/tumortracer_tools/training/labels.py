@@ -32,13 +32,14 @@ def read_labels(path: Path, label_column: str | None = None) -> pd.DataFrame:
         given = sheet[name] if name in sheet else pd.Series("", index=sheet.index, dtype="str")
         return given.where(given != "", fallback)
 
+    sex = sexes(sheet, path)
     labels = pd.DataFrame(
         {
             "sample": sheet["sample"],
             "label": sheet[column],
             "site": optional("site", sheet[column]),
             "patient": optional("patient", sheet["sample"]),
-            "sex": sheet["sample"].map(sexes(sheet, path)).fillna(""),
+            "sex": [sex.get(name, "") for name in sheet["sample"]],
             "role": optional("role", "tumour").str.lower().replace("tumor", "tumour"),
         }
     )

@@ -88,7 +88,10 @@ class ExomeExpert:
         contexts = raw["sbs96"].sum(axis=1, keepdims=True)
         # A thin spectrum is ragged by chance, so it cannot look novel.
         spectrum = np.sqrt(self.spectrum(raw) * contexts / (contexts + 100))
-        return {"calls": spectrum, "segments": self._profile(raw).shape}
+        # Likewise a profile with little in it; a full one is judged by its direction alone.
+        shape = self._profile(raw).shape
+        shape = shape / (np.linalg.norm(shape, axis=1, keepdims=True) + 4)
+        return {"calls": spectrum, "segments": shape}
 
     def spectrum(self, raw: Raw) -> Matrix:
         """The 96 shares. Every call has its substitution, so only the flanks are estimated."""

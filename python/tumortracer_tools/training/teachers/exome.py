@@ -119,7 +119,9 @@ class ExomeTeacher(Teacher):
     def _other_caller(self, raw: Raw, rng: Generator) -> None:
         count = len(raw["calls"])
         # Metastases carry more mutations, and callers differ in sensitivity either way.
+        # A few lose most of theirs, as impure biopsies do.
         yield_ = np.exp(0.1 + 0.45 * normal(rng, (count, 1)))
+        yield_ *= np.where(chance(rng, 0.08, (count, 1)), uniform(rng, 0.1, 0.6, count), 1)
         false_share = uniform(rng, 0, 0.5, count) * chance(rng, 0.4, (count, 1))
         extra = raw["burden"] * (np.maximum(yield_ - 1, 0) + false_share)
         raw["genes"] = raw["genes"] + chance(rng, extra * self._hit_rate, raw["genes"].shape)

@@ -86,7 +86,7 @@ class Benchmarks:
             "cn-to-genes", *segments, "--build", "GRCh37", "-o", self.work / "cn.tsv"
         )
         steps = [self._calls(*calls), to_genes, self._predict("calls.tsv", "cn.tsv")]
-        ours, floor = compare(3, steps, [python("-c", _READ_CSV, *calls, *segments)])
+        ours, floor = compare(1, steps, [python("-c", _READ_CSV, *calls, *segments)])
         self.board.ratio("all of TCGA to predictions / pandas.read_csv", ours, floor, 10)
         self.board.at_most("all of TCGA, MB", ours.megabytes, 4000)
 

@@ -105,10 +105,11 @@ def _without_filler(table: pd.DataFrame, first: str) -> pd.DataFrame:
     """Drop empty rows, and the comments and headers that joining files leaves behind."""
     texts = table.select_dtypes("category")
     filled = np.sum([(texts[name] != "").to_numpy() for name in texts], axis=0)
-    comment = first in texts and per_text(table[first], lambda text: text[:1] == "#", bool)
-    last = texts.columns[-1]
-    header = per_text(texts[last], lambda text: text.lower() == last, bool)
-    filler = (filled == 0) | header | (comment & (filled == 1))
+    plainest = min(texts.columns, key=lambda name: len(texts[name].cat.categories))
+    filler = (filled == 0) | per_text(texts[plainest], lambda text: text.lower() == plainest, bool)
+    if first in texts:
+        alone = filled == 1
+        filler[alone] |= np.array([cell[:1] == "#" for cell in texts[first][alone]], bool)
     return table[~filler] if filler.any() else table
 
 

@@ -70,18 +70,27 @@ def _categorical(values: Any, size: int) -> pd.Categorical:
     if isinstance(values, str):
         return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([values], dtype="str"))
     column = pd.Categorical(values)
+    if column.categories.dtype == "str":
+        return column
     return pd.Categorical.from_codes(column.codes, column.categories.astype("str"))
 
 
 def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     if len(tables) == 1:
         return tables[0]
-    columns: dict[str, Any] = {
-        name: union_categoricals([table[name] for table in tables]) for name in TEXTS
-    }
+    columns: dict[str, Any] = {name: _joined([table[name] for table in tables]) for name in TEXTS}
     for name in ("position", *COUNTS):
         columns[name] = np.concatenate([table[name].to_numpy() for table in tables])
     return pd.DataFrame(columns)
+
+
+def _joined(columns: Sequence["pd.Series[Any]"]) -> pd.Categorical:
+    """As `union_categoricals`, which is slow once there are many files and many texts."""
+    texts = [np.asarray(column.cat.categories, object) for column in columns]
+    numbers, distinct = pd.factorize(np.concatenate(texts))
+    own_numbers = np.split(numbers, np.cumsum([len(own) for own in texts[:-1]]))
+    codes = [own[c.cat.codes.to_numpy()] for own, c in zip(own_numbers, columns, strict=True)]
+    return pd.Categorical.from_codes(np.concatenate(codes), pd.Index(distinct, dtype="str"))
 
 
 def per_text(column: "pd.Series[Any]", convert: Callable[[str], Any], dtype: Any) -> Any:

@@ -9,8 +9,17 @@ import numpy as np
 import pandas as pd
 import strain
 from build_features import SECOND_PIPELINE, data_option, features_option, read_tsv, tumortracer
+from tumortracer_tools.genome.genes import gene_list
 from tumortracer_tools.model.file import load_model
 from tumortracer_tools.training.accuracy import accuracy_table
+
+
+# Fifty genes that small hotspot panels commonly carry, here taken whole.
+HOTSPOT_PANEL = """
+ABL1 AKT1 ALK APC ATM BRAF CDH1 CDKN2A CSF1R CTNNB1 EGFR ERBB2 ERBB4 EZH2 FBXW7 FGFR1 FGFR2 FGFR3
+FLT3 GNA11 GNAQ GNAS HNF1A HRAS IDH1 IDH2 JAK2 JAK3 KDR KIT KRAS MET MLH1 MPL NOTCH1 NPM1 NRAS
+PDGFRA PIK3CA PTEN PTPN11 RB1 RET SMAD4 SMARCB1 SMO SRC STK11 TP53 VHL
+"""
 
 
 @dataclass(frozen=True)
@@ -114,6 +123,27 @@ def under_strain(check: Check) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "strain", pd.DataFrame(rows).T
 
 
+def on_real_gene_lists(check: Check) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The outside exomes, cut down to gene lists that are in use."""
+    lists = {name: gene_list(name) for name in ("IMPACT341", "bailey2018", "cancer5000")}
+    calls, sheet = (
+        sorted(check.data.glob("outside/*/calls.maf.gz")),
+        check.data / "outside/samples.tsv",
+    )
+    rows = {}
+    for name, genes in (lists | {"hotspot50": frozenset(HOTSPOT_PANEL.split())}).items():
+        assay, table = check.results / f"{name}.txt", check.results / f"{name}.features.tsv"
+        assay.write_text("\n".join(sorted(genes)))
+        tumortracer("call-to-features", *calls, "--assay", assay, "-o", table)
+        answers = check.predict(name, [table], sheet)
+        claimed = pd.to_numeric(answers["site_probability"]).mean()
+        rows[name] = figures(answers) | {
+            "mean_probability": claimed,
+            "right": answers["right"].mean(),
+        }
+    yield "gene_lists", pd.DataFrame(rows).T
+
+
 def stability(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, float]:
     """What becomes of the tumours that were called before."""
     pairs = before[before["called"]].merge(after, on="sample", suffixes=("", "_after"))
@@ -166,7 +196,7 @@ def main(data: Path, features: Path, results: Path, model: str) -> None:
     results.mkdir(parents=True, exist_ok=True)
     check = Check(data, features, results, model)
     click.echo(accuracy_table(load_model(model)).to_string(index=False))
-    parts = [outside, under_strain, unknown_primaries]
+    parts = [outside, under_strain, on_real_gene_lists, unknown_primaries]
     if (results / "held_out").is_dir():
         parts.append(cross_validated)
     else:

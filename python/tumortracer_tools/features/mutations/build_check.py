@@ -155,4 +155,6 @@ class Fit:
         leaning = (there > here) | (wrong > 0.3 * checked) | (astray > 0.7 * annotated)
         fault = self.fault(samples, file.skipped)
         if fault and 2 * leaning.sum() > (total > 0).sum():
+            if self.reference and self.reference.path.name not in fault:
+                fault += f" (the reference {self.reference.path.name} is {self.build})"
             raise InputError(fault, file.path)

@@ -23,7 +23,7 @@ tumortracer evaluate
 && mv out/summary.tsv '$summary'
     ]]></command>
     <inputs>
-        <param name="predictions" type="data" format="@SHEET_FORMATS@" label="Predictions" help="From TumorTracer predict, or the held-out predictions from TumorTracer train."/>
+        <param name="predictions" type="data" format="tabular,tsv,csv" label="Predictions" help="From TumorTracer predict, or the held-out predictions from TumorTracer train."/>
         <param argument="--labels" type="data" format="@SHEET_FORMATS@" label="Labels" help="A table with a column named sample, and site, cancer_type or both."/>
         <param argument="--label-column" type="text" optional="true" label="Column of true labels" help="If blank: site and cancer_type."/>
         <repeat name="subgroups" title="Subgroup">

@@ -41,6 +41,7 @@ def _job_config(folder, galaxy_env, image, apptainer):
     (commands / "galaxy-set-metadata").symlink_to(shutil.which("true"))
     local = {"runner": "local", "use_metadata_binary": True}
     path = f"{commands}:{galaxy_env / 'bin'}:/usr/bin:/bin"
+    with_apptainer = f"{path}:{Path(apptainer).parent}"
     with_tool = f"{path}:{Path(sys.executable).parent}"
     return {
         "runners": {"local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 2}},
@@ -50,9 +51,9 @@ def _job_config(folder, galaxy_env, image, apptainer):
                 "local": local | {"env": [{"name": "PATH", "value": with_tool}]},
                 "image": local
                 | {
-                    "env": [{"name": "PATH", "value": path}],
+                    "env": [{"name": "PATH", "value": with_apptainer}],
                     "singularity_enabled": True,
-                    "singularity_cmd": str(apptainer),
+                    "singularity_cmd": "apptainer",
                     "singularity_run_extra_arguments": "--userns",
                     "container_override": [{"type": "singularity", "identifier": str(image)}],
                 },

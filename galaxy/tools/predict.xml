@@ -52,7 +52,7 @@ tumortracer predict
             </output>
             <output name="multiqc" ftype="json">
                 <assert_contents>
-                    <has_text text="colorectum"/>
+                    <has_text text="colon or rectum"/>
                 </assert_contents>
             </output>
         </test>

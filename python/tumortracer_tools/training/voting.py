@@ -33,7 +33,7 @@ LEAST_CONFIDENCE = 0.2
 
 def has_exome(cohort: Cohort) -> NDArray[np.bool_]:
     panel = np.array([is_panel(cohort, name, "calls") for name in cohort.samples], dtype=bool)
-    return (mutation_counts(cohort) > 0) & ~panel
+    return np.asarray((mutation_counts(cohort) > 0) & ~panel)
 
 
 def complete_tumours(

@@ -60,8 +60,11 @@ def test_every_command_has_a_tool():
     assert tools == set(WRAPPED)
 
 
-def test_tools_have_the_package_version():
+def test_tools_and_workflows_have_the_package_version():
     assert TOKENS["@TOOL_VERSION@"] == __version__
+    workflows = "".join(path.read_text() for path in TOOLS.parent.glob("workflows/*.gxwf.yml"))
+    used = set(re.findall(r"tool_version: (.*)", workflows))
+    assert used == {f"{__version__}+galaxy{TOKENS['@VERSION_SUFFIX@']}"}
 
 
 @pytest.mark.parametrize("name", WRAPPED)

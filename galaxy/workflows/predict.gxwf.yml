@@ -53,39 +53,50 @@ outputs:
 steps:
   call-to-features:
     tool_id: tumortracer_call_to_features
+    tool_version: 0.1.0+galaxy0
     doc: Skipped when there are no calls.
-    when: $(inputs.given !== null)
+    when: $([].concat(inputs.inputs).some(Boolean))
     in:
-      given: Somatic calls
       inputs: Somatic calls
       context|reference: Reference genome
       build: Genome build
       samples: Sample sheet
     state:
-      naming: {source: element}
+      naming: {source: element, indels: null, keep_going: false}
       context: {source: cached}
+      sequenced: {assay: unstated}
+      selection:
+        tumor_column: null
+        pool: false
+        min_tumor_af: null
+        min_tumor_reads: null
+        max_normal_af: null
+        max_normal_reads: null
     position: {left: 320, top: 0}
   cn-to-genes:
     tool_id: tumortracer_cn_to_genes
+    tool_version: 0.1.0+galaxy0
     doc: Skipped when there are no segments.
-    when: $(inputs.given !== null)
+    when: $([].concat(inputs.inputs).some(Boolean))
     in:
-      given: Copy-number segments
       inputs: Copy-number segments
       build: Genome build
       samples: Sample sheet
     state:
-      naming: {source: element}
+      naming: {source: element, keep_going: false}
+      sequenced: {assay: unstated}
+      all_genes: false
     position: {left: 320, top: 320}
   expr-to-features:
     tool_id: tumortracer_expr_to_features
+    tool_version: 0.1.0+galaxy0
     doc: Skipped when there is no expression.
-    when: $(inputs.given !== null)
+    when: $([].concat(inputs.inputs).some(Boolean))
     in:
-      given: Gene expression
       inputs: Gene expression
     state:
-      naming: {source: element}
+      naming: {source: element, keep_going: false}
+      unit: auto
     position: {left: 320, top: 580}
   feature tables:
     type: pick_value
@@ -98,10 +109,13 @@ steps:
     position: {left: 620, top: 280}
   predict:
     tool_id: tumortracer_predict
+    tool_version: 0.1.0+galaxy0
     doc: One table for all the tumours, and a report for each.
     in:
       features: feature tables/output
       samples: Sample sheet
     state:
+      sex: null
+      classifier: {model: default}
       reports: [pdf, html]
     position: {left: 900, top: 280}

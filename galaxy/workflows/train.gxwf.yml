@@ -58,10 +58,10 @@ outputs:
 steps:
   call-to-features:
     tool_id: tumortracer_call_to_features
+    tool_version: 0.1.0+galaxy0
     doc: Skipped when there are no calls.
-    when: $(inputs.given !== null)
+    when: $([].concat(inputs.inputs).some(Boolean))
     in:
-      given: Somatic calls
       inputs: Somatic calls
       context|reference: Reference genome
       build: Genome build
@@ -69,28 +69,39 @@ steps:
     state:
       naming: {source: inside}
       context: {source: cached}
+      sequenced: {assay: unstated}
+      selection:
+        tumor_column: null
+        pool: false
+        min_tumor_af: null
+        min_tumor_reads: null
+        max_normal_af: null
+        max_normal_reads: null
     position: {left: 320, top: 0}
   cn-to-genes:
     tool_id: tumortracer_cn_to_genes
+    tool_version: 0.1.0+galaxy0
     doc: Skipped when there are no segments.
-    when: $(inputs.given !== null)
+    when: $([].concat(inputs.inputs).some(Boolean))
     in:
-      given: Copy-number segments
       inputs: Copy-number segments
       build: Genome build
       samples: Sample sheet
     state:
       naming: {source: inside}
+      sequenced: {assay: unstated}
+      all_genes: false
     position: {left: 320, top: 320}
   expr-to-features:
     tool_id: tumortracer_expr_to_features
+    tool_version: 0.1.0+galaxy0
     doc: Skipped when there is no expression.
-    when: $(inputs.given !== null)
+    when: $([].concat(inputs.inputs).some(Boolean))
     in:
-      given: Gene expression
       inputs: Gene expression
     state:
       naming: {source: inside}
+      unit: auto
     position: {left: 320, top: 580}
   feature tables:
     type: pick_value
@@ -103,15 +114,27 @@ steps:
     position: {left: 620, top: 280}
   train:
     tool_id: tumortracer_train
+    tool_version: 0.1.0+galaxy0
     doc: Fits the model, and predicts each patient from the others.
     in:
       features: feature tables/output
       labels: Labels
+    state:
+      label_column: null
+      recipe: {method: ensemble}
+      model_name: custom
+      source: null
+      folds: 5
+      seed: 0
     position: {left: 900, top: 280}
   evaluate:
     tool_id: tumortracer_evaluate
+    tool_version: 0.1.0+galaxy0
     doc: Scores the held-out predictions.
     in:
       predictions: train/held_out
       labels: Labels
+    state:
+      label_column: null
+      subgroups: []
     position: {left: 1200, top: 420}

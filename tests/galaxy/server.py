@@ -16,6 +16,7 @@ import yaml
 from galaxy.client import Client
 
 TOOLS = Path(__file__).resolve().parents[2] / "galaxy" / "tools"
+WORKFLOWS = sorted((TOOLS.parent / "workflows").glob("*.gxwf.yml"))
 USER = "tester@example.org"
 IN_IMAGE = "tumortracer_run_in_image"
 START_SECONDS = 900

@@ -7,12 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
-from galaxy.server import TOOLS
+from galaxy.server import TOOLS, WORKFLOWS
 
 pytestmark = pytest.mark.galaxy
 
 TOOL_FILES = sorted(set(TOOLS.glob("*.xml")) - {TOOLS / "macros.xml"})
-WORKFLOWS = sorted((TOOLS.parent / "workflows").glob("*.gxwf.yml"))
 
 
 def run_planemo(galaxy, path, folder):

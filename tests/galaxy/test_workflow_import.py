@@ -1,5 +1,4 @@
 import pytest
-
 from galaxy.server import WORKFLOWS
 
 pytestmark = pytest.mark.galaxy

@@ -70,13 +70,18 @@ printf 'sample\tpath\n' > files.tsv &&
     #end if
 #end if
     ]]></token>
+    <!-- A workflow step that was skipped passes on a null of type expression.json. -->
     <token name="@LINK_FEATURES@"><![CDATA[
-#for $number, $dataset in enumerate($features, 1)
+#set $tables = [dataset for dataset in $features if dataset.ext != 'expression.json']
+#if not $tables
+    $stop('give calls, copy-number segments or expression')
+#end if
+#for $number, $dataset in enumerate($tables, 1)
     $link('features/%d' % $number, $dataset)
 #end for
     ]]></token>
     <token name="@FEATURES@"><![CDATA[
-#for $number, $dataset in enumerate($features, 1)
+#for $number, $dataset in enumerate($tables, 1)
     '$link_of("features/%d" % $number, $dataset)'
 #end for
     ]]></token>

@@ -35,7 +35,8 @@ inputs:
     position: {left: 0, top: 360}
   Genome build:
     type: string
-    doc: The build of the calls and the segments.
+    optional: true
+    doc: Needed with segments, which do not show their build.
     restrictOnConnections: true
     position: {left: 0, top: 480}
   Sample sheet:
@@ -98,24 +99,16 @@ steps:
       naming: {source: element, keep_going: false}
       unit: auto
     position: {left: 320, top: 580}
-  feature tables:
-    type: pick_value
-    doc: The tables of the steps that ran.
-    in:
-      input_0: call-to-features/output
-      input_1: cn-to-genes/output
-      input_2: expr-to-features/output
-    state: {mode: all_non_null}
-    position: {left: 620, top: 280}
   predict:
     tool_id: tumortracer_predict
     tool_version: 0.1.0+galaxy0
     doc: One table for all the tumours, and a report for each.
     in:
-      features: feature tables/output
+      features:
+        source: [call-to-features/output, cn-to-genes/output, expr-to-features/output]
       samples: Sample sheet
     state:
       sex: null
       classifier: {model: default}
       reports: [pdf, html]
-    position: {left: 900, top: 280}
+    position: {left: 640, top: 280}

@@ -32,7 +32,8 @@ inputs:
     position: {left: 0, top: 360}
   Genome build:
     type: string
-    doc: The build of the calls and the segments.
+    optional: true
+    doc: Needed with segments, which do not show their build.
     restrictOnConnections: true
     position: {left: 0, top: 480}
   Sample sheet:
@@ -43,7 +44,7 @@ inputs:
   Labels:
     type: data
     doc: The column sample, and site, cancer_type or both. Add patient if anyone has several samples.
-    position: {left: 620, top: 560}
+    position: {left: 0, top: 720}
 outputs:
   Model:
     outputSource: train/model
@@ -103,21 +104,13 @@ steps:
       naming: {source: inside}
       unit: auto
     position: {left: 320, top: 580}
-  feature tables:
-    type: pick_value
-    doc: The tables of the steps that ran.
-    in:
-      input_0: call-to-features/output
-      input_1: cn-to-genes/output
-      input_2: expr-to-features/output
-    state: {mode: all_non_null}
-    position: {left: 620, top: 280}
   train:
     tool_id: tumortracer_train
     tool_version: 0.1.0+galaxy0
     doc: Fits the model, and predicts each patient from the others.
     in:
-      features: feature tables/output
+      features:
+        source: [call-to-features/output, cn-to-genes/output, expr-to-features/output]
       labels: Labels
     state:
       label_column: null
@@ -126,7 +119,7 @@ steps:
       source: null
       folds: 5
       seed: 0
-    position: {left: 900, top: 280}
+    position: {left: 640, top: 280}
   evaluate:
     tool_id: tumortracer_evaluate
     tool_version: 0.1.0+galaxy0
@@ -137,4 +130,4 @@ steps:
     state:
       label_column: null
       subgroups: []
-    position: {left: 1200, top: 420}
+    position: {left: 940, top: 420}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.model.calling import call_threshold
+from tumortracer_tools.model.calling import CALL_ACCURACY, NEVER, call_threshold
 from tumortracer_tools.model.ensemble import weigh
 from tumortracer_tools.model.file import Model
 from tumortracer_tools.model.fusion import by_situation, fuse, plain_weights, terms
@@ -45,6 +45,14 @@ def calibrated(model: Model, hearing: Hearing, labels: pd.DataFrame) -> Model:
         threshold = call_threshold(best[rows], right[rows], _floor(situation), margin=1)
         calibration["situations"][situation.name]["threshold"] = threshold
     return model
+
+
+def withhold_unproven_calls(model: Model) -> None:
+    """A threshold that few tumours reach can be luck, which shows when it meets another fold."""
+    for setting, figures in model.accuracy.items():
+        if (figures["called_accuracy"] or 0) < CALL_ACCURACY:
+            model.calibration["situations"][setting]["threshold"] = NEVER
+            figures.update(called=0.0, called_accuracy=None)
 
 
 def _floor(situation: Situation) -> float:

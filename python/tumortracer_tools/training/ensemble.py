@@ -18,7 +18,7 @@ from tumortracer_tools.model.file import Model
 from tumortracer_tools.model.hearing import Hearing, hear, join
 from tumortracer_tools.model.scores import prediction_table
 from tumortracer_tools.training.accuracy import measure
-from tumortracer_tools.training.calibration import calibrated
+from tumortracer_tools.training.calibration import calibrated, withhold_unproven_calls
 from tumortracer_tools.training.committees import RECIPES, Taught, teach, teachers
 from tumortracer_tools.training.labels import patient_folds
 from tumortracer_tools.training.train import Options, Trained
@@ -151,5 +151,6 @@ def _calibrate_and_measure(
         for setting, table in by_setting.items()
         if table["sample"].isin(scored).any()
     }
-    held_out = pd.concat(whole).sort_values("sample")
-    return Trained(replace(final, accuracy=accuracy), held_out, by_setting)
+    final = replace(final, accuracy=accuracy)
+    withhold_unproven_calls(final)
+    return Trained(final, pd.concat(whole).sort_values("sample"), by_setting)

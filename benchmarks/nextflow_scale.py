@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
+
 from tumortracer_tools.example import BUILD, CANCERS, write_example
 
 ROOT = Path(__file__).resolve().parents[1]

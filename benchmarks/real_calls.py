@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.mutations import changes as steps
 from tumortracer_tools.features.mutations.ledger import Ledger

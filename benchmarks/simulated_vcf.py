@@ -4,6 +4,7 @@ import random
 import sys
 
 import pysam
+
 from tumortracer_tools.genome.builds import chromosome_lengths
 
 _INFO = {"DP": "Integer", "ECNT": "Integer", "GERMQ": "Integer", "POPAF": "Float", "TLOD": "Float"}

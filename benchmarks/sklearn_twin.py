@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 from sklearn.neural_network import MLPClassifier
+
 from tumortracer_tools.model.file import load_model
 from tumortracer_tools.model.graph import TOLERANCE, Graph
 

@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+
 from tumortracer_tools.cli import main as tumortracer
 from tumortracer_tools.features.assay import EXOME, TRANSCRIPTOME
 from tumortracer_tools.features.table import FeatureTable, SampleInfo

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import pandas as pd
+
 from tumortracer_tools.genome.arms import ARM_TABLE
 from tumortracer_tools.genome.builds import BUILDS
 

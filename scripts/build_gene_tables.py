@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
 from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES
 from tumortracer_tools.genome.genes import DATA
 

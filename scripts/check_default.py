@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 import numpy as np
 import pandas as pd
+
 import strain
 from build_features import SECOND_PIPELINE, data_option, features_option, read_tsv, tumortracer
 from tumortracer_tools.genome.genes import gene_list
 from tumortracer_tools.model.file import load_model
 from tumortracer_tools.training.accuracy import accuracy_table
-
 
 # Fifty genes that small hotspot panels commonly carry, here taken whole.
 HOTSPOT_PANEL = """

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 import pandas as pd
+
 from build_features import (
     SECOND_PIPELINE,
     data_option,

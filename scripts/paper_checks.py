@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
+
 from build_features import read_tsv, tumortracer
 from tumortracer_tools.output import write_tsv
 

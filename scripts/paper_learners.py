@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
+
 from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.training.forests import Indices
 from tumortracer_tools.training.tumortracer import site_forests

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 import pandas as pd
+
 import tumortracer_tools
 from build_features import data_option, features_option, read_tsv, tumortracer
 from tumortracer_tools.output import write_tsv

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+
 from build_features import data_option, features_option, read_tsv, tumortracer
 from paper_checks import as_others, evaluated, predicted
 from paper_models import results_option, tables, tumours

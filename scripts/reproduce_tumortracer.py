@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
+
 from build_features import data_option, features_option, read_tsv, tumortracer
 from paper_checks import as_others, evaluated, predicted
 from paper_learners import LEARNERS, Learner, random_forest
 from paper_models import held_out, results_option, tables, tumours
-from tqdm import tqdm
 from tumortracer_tools.evaluation import figures, metrics
 from tumortracer_tools.evaluation.answers import join_answers
 from tumortracer_tools.evaluation.drawing import BLUE, GREY, ORANGE, chart, percent_axis

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from tumortracer_tools.features.assay import EXOME, TRANSCRIPTOME
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.features.table_file import write_table

@@ -1,6 +1,7 @@
 """Segment and expression files that the tests build, and ways to look at the features."""
 
 import numpy as np
+
 from tumortracer_tools.genome.builds import AUTOSOMES, chromosome_lengths
 from tumortracer_tools.genome.genes import gene_spans
 

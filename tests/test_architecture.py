@@ -4,6 +4,7 @@ import ast
 from pathlib import Path
 
 import pytest
+
 import tumortracer_tools
 
 PACKAGE = Path(tumortracer_tools.__file__).parent

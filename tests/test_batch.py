@@ -1,4 +1,5 @@
 import pytest
+
 from tables_in_code import values, whole_chromosomes, write_rows, write_seg
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features import copy_number

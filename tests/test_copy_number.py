@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tables_in_code import notes, only_info, span, values, whole_chromosomes, write_rows, write_seg
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.copy_number import cn_to_genes

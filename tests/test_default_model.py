@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.copy_number import cn_to_genes

@@ -4,6 +4,7 @@ import sys
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
+
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.evaluation import metrics
 from tumortracer_tools.evaluation.answers import read_answers

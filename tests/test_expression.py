@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tables_in_code import only_info, values, write_rows
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.expression import expr_to_features

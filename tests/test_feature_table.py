@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tables_in_code import notes, values
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features import table as table_module

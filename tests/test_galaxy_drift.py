@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import click
 import pytest
+
 from tumortracer_tools import __version__
 from tumortracer_tools.cli import COMMANDS, main
 

@@ -9,6 +9,7 @@ import click
 import pytest
 import yaml
 from packaging.requirements import Requirement
+
 from tumortracer_tools import __version__
 from tumortracer_tools.cli import COMMANDS, main
 from tumortracer_tools.formats import sheets

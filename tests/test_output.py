@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tumortracer_tools.output import as_text, from_text, whole_file, whole_folder, write_tsv
 
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+
 from tumortracer_tools.model.file import load_model
 
 

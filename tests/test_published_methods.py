@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from paper_cohorts import GENES, SITES, read, table, tumour, write_cohort
 from sklearn.tree import DecisionTreeClassifier
+
+from paper_cohorts import GENES, SITES, read, table, tumour, write_cohort
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.model.calling import NEVER

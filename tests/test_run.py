@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+
 import tumortracer_tools
 from tumortracer_tools.example import COLORECTAL, MELANOMA, write_cohort, write_example
 

@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+
 from tables_in_code import SEG_HEADER, only_info, values, whole_chromosomes, write_rows, write_seg
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.copy_number import cn_to_genes

@@ -1,6 +1,7 @@
 import gzip
 
 import pytest
+
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats import sheets
 from tumortracer_tools.formats.sheets import parse_sex, read_sheet, sexes

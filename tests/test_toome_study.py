@@ -1,4 +1,5 @@
 import pytest
+
 from paper_cohorts import read, write_cohort
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.evaluation.enrichment import enrichment, load_gene_sets

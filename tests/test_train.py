@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
+
 from tumortracer_tools.example import write_cohort
 from tumortracer_tools.model.calling import NEVER, call_threshold
 from tumortracer_tools.model.file import load_model

@@ -1,5 +1,6 @@
 import pysam
 import pytest
+
 from call_fixtures import write_fasta
 
 

@@ -1,4 +1,5 @@
 import pytest
+
 from call_fixtures import gene, hotspots, info, values, write_maf, write_vcf
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.genome.codons import Effect, Evidence, read_codon

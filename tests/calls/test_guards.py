@@ -3,6 +3,7 @@ import random
 
 import pysam
 import pytest
+
 from call_fixtures import GENES, OPPOSITE, gene, info, values, write_maf, write_vcf
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features

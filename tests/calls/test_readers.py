@@ -3,6 +3,7 @@ import os
 
 import pysam
 import pytest
+
 from call_fixtures import MAF_COLUMNS, gene, info, values, write_maf, write_rows, write_vcf
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+
 from call_fixtures import VCF_COLUMNS, hotspots, info, values, write_rows
 from tumortracer_tools import example
 from tumortracer_tools.errors import InputError

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+
 from call_fixtures import gene, hotspots, info, values, write_maf, write_rows, write_vcf
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import TERT_PROMOTER

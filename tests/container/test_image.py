@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from nextflow import hosts
 from nextflow.pipeline import TEST_PROFILE, command_line, need, nextflow, read_predictions
 from tumortracer_tools.model.file import BUILT_IN

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from galaxy.history import History
 from galaxy.server import running_galaxy
 

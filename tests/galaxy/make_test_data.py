@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pysam
+
 from tumortracer_tools import example
 from tumortracer_tools.cli import main
 from tumortracer_tools.genome.builds import chromosome_lengths

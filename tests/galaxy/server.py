@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
+
 from galaxy.client import Client
 
 TOOLS = Path(__file__).resolve().parents[2] / "galaxy" / "tools"

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
+
 from galaxy.server import TOOLS, WORKFLOWS
 
 pytestmark = pytest.mark.galaxy

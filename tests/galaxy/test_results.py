@@ -4,6 +4,7 @@ import csv
 import io
 
 import pytest
+
 from galaxy.history import DATA
 
 pytestmark = pytest.mark.galaxy

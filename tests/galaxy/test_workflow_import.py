@@ -1,4 +1,5 @@
 import pytest
+
 from galaxy.server import WORKFLOWS
 
 pytestmark = pytest.mark.galaxy

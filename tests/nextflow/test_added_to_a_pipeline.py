@@ -1,4 +1,5 @@
 import pytest
+
 from nextflow import hosts
 
 pytestmark = pytest.mark.nextflow

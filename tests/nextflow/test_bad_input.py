@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+
 from nextflow.pipeline import ROOT, SIMULATED, nextflow, write_sheet
 
 pytestmark = pytest.mark.nextflow

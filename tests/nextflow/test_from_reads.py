@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+
 from nextflow.pipeline import SIMULATED, command_line, need, nextflow, write_sheet
 from tumortracer_tools.features.table_file import read_table
 from tumortracer_tools.genome.builds import chromosome_lengths

@@ -4,6 +4,7 @@ import os
 import subprocess
 
 import pytest
+
 from nextflow.pipeline import ROOT, need
 
 pytestmark = pytest.mark.nextflow

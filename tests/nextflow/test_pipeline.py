@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+
 from nextflow import callers
 from nextflow.pipeline import (
     ROOT,

@@ -1,4 +1,5 @@
 import pytest
+
 from nextflow import callers
 from nextflow.pipeline import command_line, nextflow
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
+
 from tumortracer_tools.example import write_cohort
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.cohort import Cohort

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import FeatureTable

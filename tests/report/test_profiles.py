@@ -3,6 +3,7 @@ from itertools import chain
 
 import pandas as pd
 import pytest
+
 from tumortracer_tools.features.assay import EXOME, TRANSCRIPTOME, Assay
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import FeatureTable, SampleInfo

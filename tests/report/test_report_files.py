@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tumortracer_tools.features.table_file import write_table
 from tumortracer_tools.model.file import save_model
 from tumortracer_tools.model.predict import predict

@@ -24,7 +24,6 @@ from tumortracer_tools.training.labels import patient_folds
 from tumortracer_tools.training.train import Options, Trained
 from tumortracer_tools.training.trials import in_every_situation, on_other_panels, with_dna
 
-
 _BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
 
 

@@ -70,6 +70,8 @@ def _config(folder, job_config, bootstrap_key):
     return {
         "data_dir": str(folder / "data"),
         "managed_config_dir": str(folder / "config"),
+        # On a busy machine, a writer can hold SQLite's lock for longer than the default 5 s.
+        "database_connection": f"sqlite:///{folder}/db?isolation_level=IMMEDIATE&timeout=100",
         "database_wal_mode": True,
         "tool_config_file": _toolbox(folder),
         "tool_data_table_config_path": str(TOOLS / "tool_data_table_conf.xml.test"),

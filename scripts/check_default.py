@@ -106,8 +106,10 @@ def under_strain(check: Check) -> Iterator[tuple[str, pd.DataFrame]]:
     diluted = pd.concat(strain.segments_at_half_purity(read_tsv(path)) for path in files)
     segments = check.outside_tables("segments")
     trials = {
-        "formalin": (strain.with_formalin(calls, sites, rng), segments),
-        "germline": (strain.with_germline(calls, sites, rng), segments),
+        "formalin_200": (strain.with_formalin(calls, sites, 200, rng), segments),
+        "formalin_1000": (strain.with_formalin(calls, sites, 1000, rng), segments),
+        "germline_150": (strain.with_germline(calls, sites, 150, rng), segments),
+        "germline_600": (strain.with_germline(calls, sites, 600, rng), segments),
         "half_purity": (
             strain.calls_at_half_purity(calls, rng),
             [features("half_purity.seg", diluted, "cn-to-genes", "--build", "GRCh37")],

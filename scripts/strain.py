@@ -8,8 +8,6 @@ import pandas as pd
 from numpy.random import Generator
 from pysam import FastaFile
 
-FORMALIN_CALLS = 200
-GERMLINE_CALLS = 150
 _DEPTH = 100
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
@@ -63,19 +61,21 @@ def _with_false_calls(
     return pd.concat([calls, false.astype(str)]).fillna("")
 
 
-def with_formalin(calls: pd.DataFrame, sites: pd.DataFrame, rng: Generator) -> pd.DataFrame:
+def with_formalin(
+    calls: pd.DataFrame, sites: pd.DataFrame, count: int, rng: Generator
+) -> pd.DataFrame:
     """C>T at allele fractions of 2% to 10%, twice as often at a CpG."""
     odds = {"C>T": 1.0, "CG>T": 1.0}
-    return _with_false_calls(
-        calls, sites, FORMALIN_CALLS, odds, lambda n: rng.uniform(0.02, 0.1, n), rng
-    )
+    return _with_false_calls(calls, sites, count, odds, lambda n: rng.uniform(0.02, 0.1, n), rng)
 
 
-def with_germline(calls: pd.DataFrame, sites: pd.DataFrame, rng: Generator) -> pd.DataFrame:
+def with_germline(
+    calls: pd.DataFrame, sites: pd.DataFrame, count: int, rng: Generator
+) -> pd.DataFrame:
     """The rare heterozygous variants that survive a population filter; a third are CpG>TpG."""
     odds = {"CG>T": 17.0, "C>T": 3.0, "T>C": 3.0, "C>A": 1.0, "C>G": 1.2, "T>A": 0.6, "T>G": 0.7}
     return _with_false_calls(
-        calls, sites, GERMLINE_CALLS, odds, lambda n: rng.binomial(_DEPTH, 0.5, n) / _DEPTH, rng
+        calls, sites, count, odds, lambda n: rng.binomial(_DEPTH, 0.5, n) / _DEPTH, rng
     )
 
 

@@ -10,6 +10,7 @@ from tumortracer_tools.features.mutations import guards, rows
 from tumortracer_tools.features.mutations.build_check import TOY_PROBLEM, Fit, Genome, coding_on
 from tumortracer_tools.features.mutations.coding_calls import CodingCalls
 from tumortracer_tools.features.mutations.cohort import Cohort, Source
+from tumortracer_tools.features.mutations.formalin import FORMALIN, formalin_artefacts
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.features.mutations.read_filters import ReadFilter
 from tumortracer_tools.features.mutations.spectrum import count_classes, spectrum_rows
@@ -40,6 +41,8 @@ def convert(
         for number, sources in enumerate(cohort.sources)
         if (fault := fit.fault([number], _skipped(sources)))
     }
+    damaged = formalin_artefacts(changes, counted, cohort.calls)
+    changes = ledger.keep_only(changes, ~damaged, FORMALIN)
     changes = steps.with_events(ledger.keep_only(changes, ~steps.mismatches(changes), MISMATCH))
 
     facts: dict[str, list[int]] = {}

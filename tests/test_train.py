@@ -42,11 +42,12 @@ def trained(cli, cohort, tmp_path_factory):
 
 
 def test_a_model_predicts_new_tumours_from_any_input(cli, trained, tmp_path):
-    tables, labels = make_tables(cli, tmp_path, per_class=5, seed=1)
+    # The same seed keeps the genes' usual levels; the tumours after the first 36 are new.
+    tables, labels = make_tables(cli, tmp_path, per_class=18)
     for given_tables in ([tables[0]], [tables[1]], [tables[2]], tables):
         cli("predict", *given_tables, "--model", trained[0] / "m.model", "-o", tmp_path / "p.tsv")
         table = read(tmp_path / "p.tsv")
-        assert (table["site"] == read(labels)["site"]).mean() > 0.85
+        assert (table["site"] == read(labels)["site"])[36:].mean() > 0.85
     assert set(table["model"]) == {"mine"}
     assert list(table.columns[10:]) == ["p_colorectum", "p_lung", "p_skin"]
 

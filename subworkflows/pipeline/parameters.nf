@@ -32,7 +32,9 @@ def checkParameters(given) {
     def rules = schemaGroups().collectEntries { group -> group['properties'] }
     // A site's configuration may set parameters of its own; a typed one is a mistake.
     def typed = workflow.commandLine.findAll(/(?<= --)[A-Za-z][\w-]*/)
-    def faults = typed.findAll { name -> !rules.containsKey(name) && given.containsKey(name) }.collect { name ->
+    // Nextflow may keep --keep-going only as keepGoing.
+    def keys = given.keySet().collect { key -> key.replace('-', '').toLowerCase() }
+    def faults = typed.findAll { name -> !rules.containsKey(name) && name.replace('-', '').toLowerCase() in keys }.collect { name ->
         def meant = name.replace('-', '_')
         "--${name} is not a parameter; ${rules.containsKey(meant) ? "write --${meant}" : 'see --help'}"
     }

@@ -166,3 +166,16 @@ def test_a_tiny_panel_and_an_empty_one_get_a_ranking_but_no_call(answer, panel_m
     quiet = table.set_index("sample").loc["quiet"]
     assert quiet["site"] != ""
     assert quiet["reason"] == "there are too few mutations"
+
+
+def test_mutations_alone_need_both_experts_to_agree(answer, colon):
+    alone, with_segments = answer(colon[0]), answer(*colon)
+    assert alone["reason"].str.contains("evidence is mixed").any()
+    assert not with_segments["reason"].str.contains("evidence is mixed").any()
+
+
+def test_it_calls_only_where_held_out_calls_were_95_percent_right():
+    model = load_model()
+    calling = [k for k, own in model.calibration["situations"].items() if own["threshold"] <= 1]
+    assert len(calling) > 30
+    assert min(model.accuracy[setting]["called_accuracy"] for setting in calling) >= 0.95

@@ -62,7 +62,8 @@ def test_record_order_changes_no_byte(of_vcf, folder, tumour, dice):
 @quick
 @given(tumours)
 def test_vcf_equals_maf(of_vcf, folder, fasta, tumour):
-    maf = write_maf(folder / "t.maf", {"t": placed(tumour)})
+    counted = [(*call, 30, 10) for call in placed(tumour)]
+    maf = write_maf(folder / "t.maf", {"t": counted}, extra=["t_ref_count", "t_alt_count"])
     assert values(call_to_features([maf], reference=fasta)) == values(of_vcf(placed(tumour)))
 
 

@@ -295,6 +295,7 @@ def test_native_tables_equal_a_vcf(tmp_path):
     own = gene("CHEK2")
     calls = snv, deleted, inserted = [own.snv(11), own.deletion(30, 2), own.insertion(50, "AT")]
     expected = values(call_to_features([write_vcf(tmp_path / "v", calls)]))
+    del expected["fraction:CHEK2"]  # these tables have no read counts
 
     varscan = [["chrom", "position", "ref", "var", "somatic_status"], ["chr22", *snv, "Somatic"]]
     varscan += [

@@ -85,7 +85,7 @@ def _mutations(calls: Measured, series: Series, types: list[str]) -> Iterator[Fi
         return not recurrent, -_highest_share(series, f"mutated:{gene}", types), gene
 
     for gene in sorted(genes, key=promise)[:_MOST_GENES]:
-        rows = [f"gene:{gene}", f"truncating:{gene}", *genes[gene]]
+        rows = [f"gene:{gene}", f"truncating:{gene}", f"fraction:{gene}", *genes[gene]]
         yield Finding("calls", "mutation", (gene,), dict.fromkeys(rows, np.nan))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.formats.calls.annotations import annotated_effect
@@ -96,9 +97,16 @@ def _pieces(ref: str, alt: str, inserted: dict[str, int]) -> list[tuple[int, int
     ]
 
 
-def in_order(changes: pd.DataFrame) -> pd.DataFrame:
+def allele_fractions(changes: pd.DataFrame, calls: pd.DataFrame) -> NDArray[np.float32]:
+    """NaN without read counts."""
+    fractions = (calls["tumor_reads"] / calls["tumor_depth"]).to_numpy(np.float32)
+    return np.asarray(fractions[changes["record"].to_numpy()])
+
+
+def in_order(changes: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
     """Substitutions, then indels, by sample and locus; of repeats, the fullest comes first."""
     keys = [
+        -allele_fractions(changes, calls),  # so that the order of merged files decides nothing
         -changes["bases_in_record"].to_numpy(),
         -changes["annotated"].to_numpy(),
         *(changes[name].to_numpy() for name in ("alt", "ref", "removed", "start", "sample")),

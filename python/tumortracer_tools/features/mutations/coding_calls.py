@@ -6,6 +6,7 @@ import pandas as pd
 from tumortracer_tools.features.assay import TERT_PROMOTER, Assay
 from tumortracer_tools.features.assay_file import PANELS
 from tumortracer_tools.features.mutations import guards, rows
+from tumortracer_tools.features.mutations.changes import allele_fractions
 from tumortracer_tools.features.mutations.cohort import Cohort
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.formats.calls.records import NONCODING
@@ -46,6 +47,7 @@ class CodingCalls:
         self._measured = np.array([_measured(assay, self.genes) for assay in numbers], bool)
         self._measured = self._measured.reshape(len(numbers), len(self.genes.symbol))
         record, sample = changes["record"].to_numpy(), changes["sample"].to_numpy()
+        self._fraction = allele_fractions(changes, cohort.calls)
 
         hits = consequences(changes, self.genes, reference)
         self._sites = tert_promoter_sites(build)
@@ -83,11 +85,18 @@ class CodingCalls:
             (sample, f"hotspot:{TERT_PROMOTER}:{self._sites[start]}"): "promoter"
             for sample, start in zip(promoter["sample"], promoter["start"], strict=True)
         }
+        hits = self.hits
+        hits = hits[(hits["effect"] > Effect.SILENT) & self.genes.is_cancer_gene[hits["gene"]]]
+        change = np.append(hits["change"], self._promoter)
+        gene = np.append(self.genes.symbol[hits["gene"]], np.full(len(promoter), TERT_PROMOTER))
         return [
             *rows.burden_rows(self.changes, self.events, len(self.cohort.names)),
             *rows.gene_rows(self.changes, self.hits, self.genes),
-            rows.hotspot_rows(self.changes, self.hits, self.genes, self.cohort.calls["protein"]),
+            rows.hotspot_rows(self.changes, hits, self.genes, self.cohort.calls["protein"]),
             rows.named_rows(promoter_notes),
+            rows.fraction_rows(
+                self.changes["sample"].to_numpy()[change], gene, self._fraction[change]
+            ),
         ]
 
     def evidence(self) -> dict[str, list[int]]:
@@ -101,9 +110,7 @@ class CodingCalls:
         }
 
     def problems(self) -> list[dict[int, str]]:
-        first, calls = self.events["change"].to_numpy(), self.cohort.calls
-        fraction = (calls["tumor_reads"] / calls["tumor_depth"]).to_numpy()
-        fraction = fraction[self.changes["record"].to_numpy()[first]]
+        first = self.events["change"].to_numpy()
         megabases = (self._measured @ self.genes.length / 1e6)[self._assay].tolist()
 
         on_panel = np.zeros(len(self.changes), bool)
@@ -113,7 +120,7 @@ class CodingCalls:
         sample = self.changes["sample"].to_numpy()[events]
         panels = guards.panel_problems(sample, on_panel[events], len(megabases))
         return [
-            guards.germline_problems(self.events, fraction, megabases),
+            guards.germline_problems(self.events, self._fraction[first], megabases),
             {number: text for number, text in panels.items() if self.cohort.assays[number] is None},
         ]
 

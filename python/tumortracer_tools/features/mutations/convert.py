@@ -29,7 +29,7 @@ def convert(
     for limit in filters:
         ledger.drop(limit.fails(cohort.calls), f"--{limit.option}")
     changes = steps.split_records(cohort.calls, cohort.sample, genome.contigs, ledger)
-    changes = steps.without_repeats(steps.in_order(changes), ledger)
+    changes = steps.without_repeats(steps.in_order(changes, cohort.calls), ledger)
     counted = coding_on(changes, genome.build) if genome.build else np.ones(len(changes), bool)
     changes = steps.with_windows(changes, cohort.calls, reference, genome.contigs, counted)
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tumortracer_tools.features.mutations.changes import allele_fractions
 from tumortracer_tools.genome.consequences import is_substitution
 from tumortracer_tools.genome.sequence import LETTERS, UNKNOWN
 from tumortracer_tools.genome.transcripts import Ints, Mask
@@ -18,7 +19,7 @@ def formalin_artefacts(changes: pd.DataFrame, coding: Mask, calls: pd.DataFrame)
     sample, left, ref, right, alt = (
         changes[name].to_numpy() for name in ("sample", "left", "ref", "right", "alt")
     )
-    fraction = (calls["tumor_reads"] / calls["tumor_depth"]).to_numpy()[changes["record"]]
+    fraction = allele_fractions(changes, calls)
     snv = coding & is_substitution(changes) & np.isfinite(fraction)
     low = snv & (fraction.round(4) <= LOW_FRACTION)
     forward = ref == _C

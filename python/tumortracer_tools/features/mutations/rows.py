@@ -125,11 +125,20 @@ def gene_rows(changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts) -> 
     ]
 
 
+def fraction_rows(sample: Ints, gene: NDArray[np.str_], fraction: NDArray[Any]) -> Rows:
+    """Each gene's highest allele fraction, among the changes that have read counts."""
+    known = np.isfinite(fraction)
+    highest = pd.Series(fraction[known]).groupby([sample[known], gene[known]]).max().clip(upper=1)
+    feature, genes = pd.factorize(highest.index.get_level_values(1))
+    names = [f"fraction:{name}" for name in genes]
+    samples = highest.index.get_level_values(0).to_numpy(np.int64)
+    return Rows(samples, feature, names, highest.round(3).to_numpy())
+
+
 def hotspot_rows(
     changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts, proteins: "pd.Series[str]"
 ) -> Rows:
-    """Every protein-changing change in a cancer gene, named by its place in the CDS."""
-    hits = hits[(hits["effect"] > Effect.SILENT) & genes.is_cancer_gene[hits["gene"]]]
+    """One row for each of `hits`, named by its place in the CDS."""
     own, gene = changes.take(hits["change"].to_numpy()), hits["gene"].to_numpy()
     single = is_substitution(own)
     ref, alt = own["ref"].to_numpy(), own["alt"].to_numpy() * single

@@ -10,6 +10,7 @@ import pandas as pd
 
 import strain
 from build_features import SECOND_PIPELINE, data_option, features_option, read_tsv, tumortracer
+from default_model import results_option
 from tumortracer_tools.genome.genes import gene_list
 from tumortracer_tools.model.file import load_model
 from tumortracer_tools.training.accuracy import accuracy_table
@@ -34,6 +35,9 @@ class Check:
         output = self.results / f"{name}.predictions.tsv"
         tumortracer("predict", *tables, "--samples", sheet, "--model", self.model, "-o", output)
         return with_truth(read_tsv(output), sheet)
+
+    def outside_calls(self) -> list[Path]:
+        return sorted(self.data.glob("outside/*/calls.maf.gz"))
 
     def outside_tables(self, *kinds: str) -> list[Path]:
         return [
@@ -94,7 +98,7 @@ def under_strain(check: Check) -> Iterator[tuple[str, pd.DataFrame]]:
     rng, folder = np.random.default_rng(0), check.results / "strained"
     folder.mkdir(exist_ok=True)
     sheet, fasta = check.data / "outside/samples.tsv", check.data / "reference/GRCh37.sparse.fa.gz"
-    calls = pd.concat(map(read_tsv, sorted(check.data.glob("outside/*/calls.maf.gz")))).fillna("")
+    calls = pd.concat(map(read_tsv, check.outside_calls())).fillna("")
     sites = strain.coding_sites(check.data, rng)
 
     def features(name: str, table: pd.DataFrame, *command: str | Path) -> Path:
@@ -128,12 +132,15 @@ def under_strain(check: Check) -> Iterator[tuple[str, pd.DataFrame]]:
 def on_real_gene_lists(check: Check) -> Iterator[tuple[str, pd.DataFrame]]:
     """The outside exomes, cut down to gene lists that are in use."""
     lists = {name: gene_list(name) for name in ("IMPACT341", "bailey2018", "cancer5000")}
-    calls, sheet = (
-        sorted(check.data.glob("outside/*/calls.maf.gz")),
-        check.data / "outside/samples.tsv",
-    )
+    lists["hotspot50"] = frozenset(HOTSPOT_PANEL.split())
+    files, sheet = check.outside_calls(), check.data / "outside/samples.tsv"
+    uncounted = check.results / "without_read_counts.maf"
+    merged = pd.concat(map(read_tsv, files))
+    merged.drop(columns=merged.filter(regex="^t_").columns).to_csv(uncounted, sep="\t", index=False)
+    trials = {name: (genes, files) for name, genes in lists.items()}
+    trials["IMPACT341_without_read_counts"] = lists["IMPACT341"], [uncounted]
     rows = {}
-    for name, genes in (lists | {"hotspot50": frozenset(HOTSPOT_PANEL.split())}).items():
+    for name, (genes, calls) in trials.items():
         assay, table = check.results / f"{name}.txt", check.results / f"{name}.features.tsv"
         assay.write_text("\n".join(sorted(genes)))
         tumortracer("call-to-features", *calls, "--assay", assay, "-o", table)
@@ -192,7 +199,7 @@ def unknown_primaries(check: Check) -> Iterator[tuple[str, pd.DataFrame]]:
 @click.command()
 @data_option
 @features_option
-@click.option("--results", type=click.Path(path_type=Path), default="build/default")
+@results_option
 @click.option("--model", default="default")
 def main(data: Path, features: Path, results: Path, model: str) -> None:
     results.mkdir(parents=True, exist_ok=True)

@@ -90,10 +90,13 @@ def label_sheet(data: Path) -> pd.DataFrame:
     ]
 
 
+results_option = click.option("--results", type=click.Path(path_type=Path), default="build/default")
+
+
 @click.command()
 @data_option
 @features_option
-@click.option("--results", type=click.Path(path_type=Path), default="build/default")
+@results_option
 @click.option("--threads", default="1")
 def main(data: Path, features: Path, results: Path, threads: str) -> None:
     results.mkdir(parents=True, exist_ok=True)

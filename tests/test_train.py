@@ -10,8 +10,10 @@ from sklearn.ensemble import RandomForestClassifier
 from tumortracer_tools.example import write_cohort
 from tumortracer_tools.model.calling import NEVER, call_threshold
 from tumortracer_tools.model.file import load_model
+from tumortracer_tools.training.ensemble import sample_folds
 from tumortracer_tools.training.export import checked_graph, export
 from tumortracer_tools.training.labels import patient_folds
+from tumortracer_tools.training.train import Options
 
 
 def read(path):
@@ -79,6 +81,14 @@ def test_shuffled_labels_score_at_chance_and_get_no_call(cli, cohort, tmp_path):
     assert max(figures["site_accuracy"] for figures in accuracy.values()) < 0.6
     cli("predict", *tables, "--model", tmp_path / "m.model", "-o", tmp_path / "p.tsv")
     assert set(read(tmp_path / "p.tsv")["called"]) == {"no"}
+
+
+def test_an_extra_sample_is_held_out_only_with_its_scored_patient():
+    rows = [(f"p{n}", role) for n in range(6) for role in ("tumour", "extra")] + [("q", "extra")]
+    labels = pd.DataFrame(rows, columns=["patient", "role"]).assign(label="lung")
+    folds = sample_folds(labels, Options(folds=3)).tolist()
+    assert folds[0:12:2] == folds[1:12:2]
+    assert (sorted(folds[0:12:2]), folds[12]) == ([0, 0, 1, 1, 2, 2], -1)
 
 
 def test_a_panel_cohort_trains_a_panel_model(cli, tmp_path):

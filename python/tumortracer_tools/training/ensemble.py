@@ -37,7 +37,7 @@ class HeldOut:
 
 
 def fit(cohort: Cohort, labels: pd.DataFrame, options: Options) -> Trained:
-    labels = labels.assign(on_panel=_on_panel(cohort), fold=_folds(labels, options))
+    labels = labels.assign(on_panel=_on_panel(cohort), fold=sample_folds(labels, options))
     classes = dict(sorted(set(zip(labels["label"], labels["site"], strict=True))))
     model = Model(options.name, "ensemble", classes, schema={}, calibration={}, graphs={})
     fitted = labels[labels["role"] != "test"]
@@ -70,14 +70,15 @@ def _on_panel(cohort: Cohort) -> list[bool]:
     return [info is not None and info.assay.kind == "panel" for info in leading]
 
 
-def _folds(labels: pd.DataFrame, options: Options) -> "pd.Series[int]":
-    """Profiles and normal tissues are nobody's tumour, so they are never held out."""
+def sample_folds(labels: pd.DataFrame, options: Options) -> "pd.Series[int]":
+    """Each sample's fold, or -1 if its patient gets no held-out answer and so always teaches."""
     tumours = labels[~labels["role"].isin(["profile", "normal"])]
-    # Scored patients are spread evenly among themselves, whatever the extras add.
+    # Scored patients are spread evenly among themselves, whatever the others add.
     scored = tumours["patient"].isin(tumours.loc[tumours["role"] == "tumour", "patient"])
     strata = tumours["label"].where(scored, "\0" + tumours["label"])
     folds = patient_folds(list(strata), list(tumours["patient"]), options.folds, options.seed)
-    return pd.Series(folds, tumours.index).reindex(labels.index, fill_value=-1)
+    answered = scored | tumours["patient"].isin(tumours.loc[tumours["role"] == "test", "patient"])
+    return pd.Series(folds, tumours.index)[answered].reindex(labels.index, fill_value=-1)
 
 
 def _teach_all(

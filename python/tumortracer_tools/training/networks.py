@@ -10,7 +10,8 @@ from scipy.sparse import csr_matrix
 from sklearn.neural_network import MLPClassifier
 
 from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.training.teachers.base import Teacher
+from tumortracer_tools.training.dropout import DropoutNetwork, as_plain_layers
+from tumortracer_tools.training.teachers.base import Rows, Teacher
 
 _BATCH = 512
 
@@ -27,6 +28,16 @@ class Recipe:
     networks: Sequence[Network]
     rounds: int
     lessons: int  # freshly drawn in each round
+    dropout: bool = False
+
+    @property
+    def batch(self) -> int:
+        return min(_BATCH, self.lessons // 2)
+
+    @property
+    def averaged(self) -> range:
+        """The mean of the later rounds' weights generalises better than the last ones do."""
+        return range(int(0.4 * self.rounds), self.rounds)
 
 
 def fit_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPClassifier]:
@@ -35,28 +46,65 @@ def fit_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPCl
             network.hidden,
             alpha=network.penalty,
             learning_rate_init=network.step,
-            batch_size=min(_BATCH, recipe.lessons // 2),
+            batch_size=recipe.batch,
             # A generator rather than a seed, which would shuffle every round alike.
             random_state=np.random.RandomState(rng.integers(2**31)),
         )
         for network in recipe.networks
     ]
-    # The mean of the later rounds' weights generalises better than the last ones do.
-    averaged = range(int(0.4 * recipe.rounds), recipe.rounds)
     means: list[list[Any]] = [[0] * 2 * (len(one.hidden) + 1) for one in recipe.networks]
     for done in range(recipe.rounds):
-        features, classes = teacher.lessons(recipe.lessons, rng)
-        if np.count_nonzero(features[:256]) < 0.1 * features[:256].size:
-            features = _sparse(features)
+        features, classes = _lessons(teacher, recipe, rng)
         for network, mean in zip(networks, means, strict=True):
             network.partial_fit(features, classes, classes=np.arange(len(teacher.classes)))
-            if done in averaged:
+            if done in recipe.averaged:
                 for at, weights in enumerate(network.coefs_ + network.intercepts_):
-                    mean[at] += weights / len(averaged)
-    for network, mean in zip(networks, means, strict=True):
-        network.coefs_ = [_compressible(weights) for weights in mean[: network.n_layers_ - 1]]
-        network.intercepts_ = mean[network.n_layers_ - 1 :]
-    return networks
+                    mean[at] += weights / len(recipe.averaged)
+    return [_with_layers(network, mean) for network, mean in zip(networks, means, strict=True)]
+
+
+def fit_dropout_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPClassifier]:
+    """Networks of one hidden layer, handed back as scikit-learn's for the export."""
+    example = teacher.lessons(1, rng)[0]
+    networks = [
+        DropoutNetwork(example.shape[1], one.hidden[0], teacher.sites, one.penalty, rng)
+        for one in recipe.networks
+    ]
+    starts = range(0, recipe.lessons - recipe.batch + 1, recipe.batch)
+    sums = [[np.zeros_like(part) for part in network.weights] for network in networks]
+    for done in range(recipe.rounds):
+        features, classes = _lessons(teacher, recipe, rng)
+        for network, settings, total in zip(networks, recipe.networks, sums, strict=True):
+            for batch in (slice(start, start + recipe.batch) for start in starts):
+                network.learn(features[batch], classes[batch], settings.step)
+                if done in recipe.averaged:
+                    for own, part in zip(total, network.weights, strict=True):
+                        own += part
+    steps = len(recipe.averaged) * len(starts)
+    return [plain_network([part / steps for part in total]) for total in sums]
+
+
+def plain_network(weights: list[Any]) -> MLPClassifier:
+    """From the weights of a DropoutNetwork."""
+    layers = as_plain_layers(weights)
+    if layers[1].shape[1] == 2:  # scikit-learn has one output for two classes: their log odds
+        layers[1], layers[3] = np.diff(layers[1]), np.diff(layers[3])
+    inputs, hidden = layers[0].shape
+    network = MLPClassifier((hidden,), random_state=0)
+    network.partial_fit(np.zeros((1, inputs), np.float32), [0], classes=range(weights[2].shape[1]))
+    return _with_layers(network, layers)
+
+
+def _lessons(teacher: Teacher, recipe: Recipe, rng: Generator) -> tuple[Any, Rows]:
+    features, classes = teacher.lessons(recipe.lessons, rng)
+    is_sparse = np.count_nonzero(features[:256]) < 0.1 * features[:256].size
+    return _sparse(features) if is_sparse else features, classes
+
+
+def _with_layers(network: MLPClassifier, layers: list[Any]) -> MLPClassifier:
+    network.coefs_ = [_compressible(weights) for weights in layers[: network.n_layers_ - 1]]
+    network.intercepts_ = layers[network.n_layers_ - 1 :]
+    return network
 
 
 def _compressible(weights: np.ndarray) -> np.ndarray:

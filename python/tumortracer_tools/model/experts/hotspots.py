@@ -1,7 +1,7 @@
 """Reading `hotspot:GENE:c.35G>A` rows, and pooling those that hit the same place."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +13,10 @@ from tumortracer_tools.features.table import FeatureTable, Matrix
 _CHANGE = re.compile(r"hotspot:(.+):c\.(-?\d+)([+-]\d+)?(?:([ACGT]>[ACGT])|(del|ins)(\d+))")
 # Callers place an indel anywhere within a repeat, so indels are pooled over a window of bases.
 _INDEL_WINDOW = 60
+_STRETCH = 200  # bases, about one protein domain
+DOUBLETS = ("both C>T", "both C>A", "other")
+_LENGTHS = (20, 5, 2, 1)
+_OTHER_STRAND = str.maketrans("ACGT", "TGCA")
 
 
 class Change(NamedTuple):
@@ -20,6 +24,25 @@ class Change(NamedTuple):
     kind: str  # a coding-strand substitution such as "G>A", or "del" or "ins"
     disruptive: bool  # a frameshift or at a splice site: both are known without any sequence
     places: tuple[str, ...]  # the hotspots that it would count towards
+    position: int  # in the CDS; negative in the promoter
+    length: int  # of an indel
+
+    @property
+    def trait(self) -> str:
+        """What hints at its cause: its class on either strand, or an indel's rough length."""
+        if self.length:
+            return f"{self.kind} of {next(n for n in _LENGTHS if self.length >= n)} or more"
+        pyrimidine = self.kind if self.kind[0] in "CT" else self.kind.translate(_OTHER_STRAND)
+        return f"{pyrimidine} on either strand"
+
+    @property
+    def wider_places(self) -> tuple[str, ...]:
+        """`places`, and looser ones, in which the changes that never recur add up."""
+        if self.gene == TERT_PROMOTER:
+            return self.places
+        effect = "disrupted" if self.disruptive else "altered"
+        stretch = f"{self.gene} {effect} in stretch {(self.position - 1) // _STRETCH}"
+        return (*self.places, stretch, f"{self.gene} by {self.kind}")
 
 
 @cache
@@ -29,17 +52,19 @@ def parse_change(feature: str) -> Change | None:
         return None
     gene, position, splice, substitution, indel, length = match.groups()
     kind, base = substitution or indel, int(position) - 1
+    length, window = int(length or 0), base // _INDEL_WINDOW
     if gene == TERT_PROMOTER:
-        return Change(gene, kind, False, (f"{gene} any", f"{gene} c.{position}"))
-    if splice:
-        return Change(gene, kind, True, (f"{gene} splice {position}",))
-    if substitution:
-        places = (f"{gene} codon {base // 3 + 1}", f"{gene} c.{position}{substitution}")
-        return Change(gene, kind, False, places)
-    window = base // _INDEL_WINDOW
-    if int(length) % 3:
-        return Change(gene, kind, True, (f"{gene} frameshift {window}",))
-    return Change(gene, kind, False, (f"{gene} in-frame any", f"{gene} in-frame {kind} {window}"))
+        places = ["any", f"c.{position}"]
+    elif splice:
+        places = [f"splice {position}"]
+    elif substitution:
+        places = [f"codon {base // 3 + 1}", f"c.{position}{substitution}"]
+    elif length % 3:
+        places = [f"frameshift {window}"]
+    else:
+        places = ["in-frame any", f"in-frame {kind} {window}"]
+    named = tuple(f"{gene} {place}" for place in places)
+    return Change(gene, kind, bool(splice or length % 3), named, int(position), length)
 
 
 def count_changes(
@@ -59,6 +84,29 @@ def count_changes(
     for nth in range(max(map(len, targets), default=0)):
         column = np.array([own[nth] if nth < len(own) else -1 for own in targets])[feature]
         np.add.at(counts, (row[column >= 0], column[column >= 0]), 1)
+    return counts
+
+
+def count_doublets(table: FeatureTable, samples: Sequence[str], genes: Container[str]) -> Matrix:
+    """Samples by DOUBLETS. The table's own counts would take in genes beyond `genes`."""
+    changes = {
+        name: change
+        for name in table.features
+        if (change := parse_change(name)) and change.gene in genes
+        if not (change.length or change.disruptive or change.gene == TERT_PROMOTER)
+    }
+    row, feature = table.positions("sample", samples), table.positions("feature", list(changes))
+    listed = (row >= 0) & (feature >= 0)
+    gene = np.unique([change.gene for change in changes.values()], return_inverse=True)[1]
+    locus = gene * 2**20 + np.array([change.position for change in changes.values()], int)
+    traits = {"C>T on either strand": 0, "C>A on either strand": 1}
+    column = np.array([traits.get(change.trait, 2) for change in changes.values()], int)
+    order = np.lexsort((locus[feature[listed]], row[listed]))
+    row, feature = row[listed][order], feature[listed][order]
+    first = np.flatnonzero((np.diff(row) == 0) & (np.diff(locus[feature]) == 1))
+    own, second = column[feature[first]], column[feature[first + 1]]
+    counts = np.zeros((len(samples), len(DOUBLETS)), np.float32)
+    np.add.at(counts, (row[first], np.where(own == second, own, 2)), 1)
     return counts
 
 

@@ -5,7 +5,7 @@ calls, because the panels it learns from have neither throughout.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
 
@@ -15,14 +15,24 @@ from numpy.typing import NDArray
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import FeatureTable, Kind, Matrix
-from tumortracer_tools.model.experts.base import Raw, block, named, read_groups, split_groups
-from tumortracer_tools.model.experts.hotspots import Change, count_changes, gene_of
+from tumortracer_tools.model.experts.base import (
+    Raw,
+    block,
+    genome_wide,
+    named,
+    read_groups,
+    split_groups,
+)
+from tumortracer_tools.model.experts.hotspots import Change, count_changes, count_doublets, gene_of
 
 CHANGE_KINDS = [f"{ref}>{alt}" for ref, alt in permutations("ACGT", 2)] + ["del", "ins"]
 # Genes come most often mutated first; for the later ones, "unmeasured" says next to nothing.
 _GENES_WITH_A_FLAG = 60
 # A panel reports only about a doubling or more, and the loss of both copies.
 _AMPLIFIED, _DELETED = 1.0, -1.1
+# A sample with no fraction this high is unlike the biopsies taught, so its fractions go unread.
+_LEAST_FRACTION = 0.05
+_FRACTION_LEVELS = np.array([0.07, 0.13, 0.25, 0.45, 0.8], np.float32)
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,10 @@ class PanelExpert:
     hotspots: list[str]
     amplified_genes: list[str]
     deleted_genes: list[str]
+    traits: list[str] = field(default_factory=list)
+    fraction_genes: list[str] = field(default_factory=list)
+    # For "genes", "disrupted" and "hotspots", how much each says about the class.
+    emphasis: dict[str, list[float]] = field(default_factory=dict)
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
@@ -45,18 +59,24 @@ class PanelExpert:
         def keys(change: Change) -> list[str]:
             if change.gene not in known:
                 return []
-            kind = [] if change.gene == TERT_PROMOTER else [change.kind]
+            kind = [] if change.gene == TERT_PROMOTER else [change.kind, change.trait]
             disrupted = [f"{change.gene} disrupted"] if change.disruptive else []
-            return [change.gene, *kind, *disrupted, *change.places]
+            return [change.gene, *kind, *disrupted, *change.wider_places]
 
         groups = {
             "genes": self.genes,
             "kinds": CHANGE_KINDS,
+            "traits": self.traits,
             "disrupted": [f"{gene} disrupted" for gene in self.disrupted_genes],
             "hotspots": self.hotspots,
         }
         columns = [name for group in groups.values() for name in group]
         raw = split_groups(count_changes(calls, samples, columns, keys), groups)
+        raw["hotspots"] = raw["hotspots"] > 0
+        raw["doublets"] = count_doublets(calls, samples, known)
+        raw["fractions"] = calls.matrix(samples, named("fraction", self.genes), 0)
+        # An exome is too shallow for its fractions to compare with a panel's.
+        raw["fractions"][genome_wide(calls, samples)] = 0
         raw["measured"] = self._measured(calls, samples) | (raw["genes"] > 0)
         has_burden = np.isfinite(calls.matrix(samples, ["burden:nonsynonymous"])[:, 0])
         raw["calls"] = has_burden & raw["measured"].any(axis=1)
@@ -83,6 +103,7 @@ class PanelExpert:
             "hotspots": self.hotspots,
             "amplified": self.amplified_genes,
             "deleted": self.deleted_genes,
+            "fractions": self.fraction_genes,
         }
         return {k: np.array([place[gene_of(name)] for name in v], int) for k, v in lists.items()}
 
@@ -104,11 +125,38 @@ class PanelExpert:
             np.log1p(raw["kinds"]) / 2,
             3 * raw["kinds"] / (count + 3),
             ~raw["measured"][:, :_GENES_WITH_A_FLAG] * np.float32(0.3),
-            np.sqrt(np.minimum(raw["genes"], 3)) * weight,
-            (raw["disrupted"] > 0) * weight,
-            (raw["hotspots"] > 0) * np.sqrt(weight),
+            np.sqrt(np.minimum(raw["genes"], 3)) * weight * self._emphasis("genes"),
+            (raw["disrupted"] > 0) * weight * self._emphasis("disrupted"),
+            raw["hotspots"] * np.sqrt(weight) * self._emphasis("hotspots"),
         ]
+        if self.traits:
+            traits = np.hstack([raw["traits"], raw["doublets"]])
+            parts += [np.log1p(traits) * 0.6, 3 * traits / (count + 3)]
+        if self.fraction_genes:
+            parts.append(self._fractions(raw["fractions"], weight))
         return block(parts, raw["calls"])
+
+    def _emphasis(self, group: str) -> Matrix:
+        return np.array(self.emphasis.get(group, 1), np.float32)
+
+    def _fractions(self, fractions: Matrix, weight: Matrix) -> Matrix:
+        """Allele fractions tell of purity, of lost second copies, and of which gene came first."""
+        known = fractions > 0
+        count = np.maximum(known.sum(axis=1, keepdims=True), 1).astype(np.float32)
+        highest = np.maximum(fractions.max(axis=1, keepdims=True), 0.01)
+        mean = fractions.sum(axis=1, keepdims=True) / count
+        spread = np.sqrt(((fractions**2).sum(axis=1, keepdims=True) / count - mean**2).clip(0))
+        own = fractions[:, self.columns["fractions"]]
+        weight = weight * (own > 0)
+        parts = [
+            3 * (highest - 0.4),
+            3 * (mean - 0.25),
+            4 * (spread - 0.1),
+            0.7 * np.exp(-5 * np.log(highest / _FRACTION_LEVELS) ** 2),
+            (own / highest - 0.75) * weight,
+            1.5 * (own - 0.35) * weight,
+        ]
+        return block(parts, highest[:, 0] >= _LEAST_FRACTION)
 
     def _segments(self, raw: Raw) -> Matrix:
         parts = [

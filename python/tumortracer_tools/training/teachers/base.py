@@ -15,21 +15,22 @@ from tumortracer_tools.model.experts.hotspots import parse_change
 
 Rows = NDArray[np.int64]
 Pool = Callable[[Rows, Generator], Rows]
-# Rare classes are drawn more often than they occur; prediction puts the true shares back.
-_TEMPERING = 0.7
 
 
 class Teacher(ABC):
     expert: Expert
     raw: Raw
+    # Rare classes are drawn more often than they occur; prediction puts the true shares back.
+    tempering = 0.7
 
     def __init__(self, labels: pd.DataFrame, prior: "pd.Series[float]") -> None:
         """`labels` has a row for each training sample, and `prior` a share for each label."""
         self.classes: list[str] = sorted(set(labels["label"]))
         self.class_of = pd.Index(self.classes).get_indexer(pd.Index(labels["label"]))
+        self.sites = labels.groupby("label")["site"].first()[self.classes].to_numpy()
         # A patient counts once, however many samples they gave.
         self.weight = 1 / labels.groupby("patient")["label"].transform("size").to_numpy()
-        tempered = prior[self.classes].to_numpy() ** _TEMPERING
+        tempered = prior[self.classes].to_numpy() ** self.tempering
         self.drawn_share = tempered / tempered.sum()
 
     @abstractmethod
@@ -59,13 +60,17 @@ class Teacher(ABC):
         return draw
 
 
-def recurrent_hotspots(table: FeatureTable, patients: "pd.Series[str]", fewest: int) -> list[str]:
+def recurrent_hotspots(
+    table: FeatureTable, patients: "pd.Series[str]", fewest: int, wider: bool = False
+) -> list[str]:
     """The places that at least `fewest` of these patients have mutated."""
     changes = {name: change for name in table.features if (change := parse_change(name))}
     row = table.positions("sample", list(patients.index))
     feature = table.positions("feature", list(changes))
     listed = (row >= 0) & (feature >= 0)
-    places = pd.Series([change.places for change in changes.values()], dtype=object)
+    places = pd.Series(
+        [c.wider_places if wider else c.places for c in changes.values()], dtype=object
+    )
     hits = pd.DataFrame(
         {"patient": patients.to_numpy()[row[listed]], "place": places.to_numpy()[feature[listed]]}
     )

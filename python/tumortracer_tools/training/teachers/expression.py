@@ -13,6 +13,8 @@ from tumortracer_tools.training.teachers.base import Rows, Teacher, chance, norm
 _MARKERS = 3000
 _FEWEST_MARKERS = 100
 # Metastases are mostly biopsied from these, so they are mixed in more often than other tissues.
+# A needle can take almost nothing but the organ around a metastasis.
+_MOST_NORMAL_TISSUE = 0.95
 _BIOPSY_SITES = {"liver": 20, "lung": 6, "lymph": 6, "adipose": 3, "marrow": 2, "muscle": 2}
 
 
@@ -119,7 +121,7 @@ class ExpressionTeacher(Teacher):
     def elsewhere(self, raw: Raw, rng: Generator) -> Raw:
         tpm, count = raw["tpm"], len(raw["tpm"])
         if len(self._normals):
-            share = uniform(rng, 0, 0.7, count) * chance(rng, 0.55, (count, 1))
+            share = uniform(rng, 0, _MOST_NORMAL_TISSUE, count) * chance(rng, 0.55, (count, 1))
             tissue = rng.choice(len(self._normals), count, p=self._normal_odds)
             tpm = tpm * (1 - share) + self._normals[tissue] * share
         # Each platform is more sensitive to some genes than others; arrays also have a floor.

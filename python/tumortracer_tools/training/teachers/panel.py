@@ -1,6 +1,7 @@
 """Lessons for the panel expert, including panels smaller than the ones in the data."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.genome.genes import cancer_genes
 from tumortracer_tools.model.experts.base import Raw, take
-from tumortracer_tools.model.experts.hotspots import gene_of
+from tumortracer_tools.model.experts.hotspots import gene_of, parse_change
 from tumortracer_tools.model.experts.panel import PanelExpert
+from tumortracer_tools.training.emphasis import emphasis, surplus_deviance
 from tumortracer_tools.training.teachers.base import (
     Rows,
     Teacher,
@@ -25,50 +27,52 @@ from tumortracer_tools.training.teachers.base import (
     uniform,
 )
 
-_HOTSPOT_PATIENTS = 12
-_LEFT_OUT = 0.15  # share of findings, so that no two lessons are alike
-_SMALLER_PANELS = 0.35
-_WITHOUT_PROMOTER = 0.25  # only these lessons may be exomes, which never cover it
-_BORROWED_COPIES = 0.5
+_HOTSPOT_PATIENTS, _MOST_HOTSPOTS = 6, 1800
+_SCORED_WEIGHT = 2  # against an extra tumour, which may come from a selected series
+_LEFT_OUT = 0.12  # share of findings, so that no two lessons are alike
+_SMALLER_PANELS = 0.25
+_AS_EXOMES = 0.2  # only these lessons may be exomes; they have no promoter and no fractions
+_STAND_IN_WEIGHT = 0.05  # of a panel among them: it serves the classes that have no exomes
+_WITH_COPIES, _BORROWED_COPIES = 0.75, 0.9
+_WITHOUT_PROMOTER, _WITHOUT_FRACTIONS, _LESS_PURE = 0.08, 0.15, 0.3
+_HYPERMUTATED = 30
 _COPY_NUMBER = ("segments", "amplified", "deleted", "copy_measured")
 
 
 class PanelTeacher(Teacher):
     expert: PanelExpert
+    tempering = 0.85
 
     def __init__(self, cohort: Cohort, labels: pd.DataFrame, prior: "pd.Series[float]") -> None:
         super().__init__(labels, prior)
         on_panel = labels["on_panel"].to_numpy()
-        panels = cohort.select(labels.index[on_panel])
-        # A gene that only later panel versions have would give away the version, and so the study.
-        assays = Counter(info.assay for info in panels.tables["calls"].samples.values())
-        genes = [
-            gene
-            for gene in sorted(cancer_genes() | {TERT_PROMOTER})
-            if sum(n for assay, n in assays.items() if assay.measures(gene)) > 0.95 * assays.total()
-        ]
-        seen = PanelExpert(genes, [], genes, [], [], []).read(panels)
-        mutated = (seen["genes"] > 0).sum(axis=0) + 1
-        hotspots = recurrent_hotspots(panels.tables["calls"], labels["patient"], _HOTSPOT_PATIENTS)
-        self.expert = PanelExpert(
-            genes=commonest(genes, mutated, len(genes)),
-            gene_rates=(np.sort(mutated)[::-1] / mutated.sum()).tolist(),
-            disrupted_genes=commonest(genes, (seen["disrupted"] > 0).sum(axis=0), 120),
-            hotspots=[name for name in hotspots if gene_of(name) in set(genes)],
-            amplified_genes=commonest(genes, seen["amplified"].sum(axis=0), 120),
-            deleted_genes=commonest(genes, seen["deleted"].sum(axis=0), 50),
-        )
+        self.expert = self._with_emphasis(_first_draft(cohort, labels), cohort)
         self.raw = self.expert.read(cohort)
         self._has_copies = self.raw["segments"] & on_panel
-        self._panels = self.pool(self.raw["calls"] & on_panel)
+        scored = np.where(labels["role"] == "tumour", _SCORED_WEIGHT, 1)
+        self._panels = self.pool((self.raw["calls"] & on_panel) * scored)
         self._panels_with_copies = self.pool(self._has_copies)
-        self._any_assay = self.pool(self.raw["calls"])
+        self._any_assay = self.pool(self.raw["calls"] * np.where(on_panel, _STAND_IN_WEIGHT, 1))
         self._is_promoter = np.array(self.expert.genes) == TERT_PROMOTER
+
+    def _with_emphasis(self, draft: PanelExpert, cohort: Cohort) -> PanelExpert:
+        raw = draft.read(cohort)
+        burden = raw["kinds"].sum(axis=1)
+        rows = raw["calls"] & (burden < _HYPERMUTATED)
+        scales, surplus = {}, {}
+        for group in ("genes", "disrupted", "hotspots"):
+            carriers = (raw[group] > 0)[rows]
+            surplus[group] = surplus_deviance(carriers, self.class_of[rows], burden[rows])
+            scales[group] = emphasis(surplus[group], carriers.sum(axis=0))
+        kept = commonest(draft.hotspots, surplus["hotspots"], _MOST_HOTSPOTS)
+        scale_of = dict(zip(draft.hotspots, scales["hotspots"], strict=True))
+        scales["hotspots"] = [scale_of[name] for name in kept]
+        return replace(draft, hotspots=kept, emphasis=scales)
 
     def lesson(self, classes: Rows, rng: Generator) -> Raw:
         count = len(classes)
-        with_copies = chance(rng, 0.5, (count,))
-        as_exome = chance(rng, _WITHOUT_PROMOTER, (count,))
+        with_copies = chance(rng, _WITH_COPIES, (count,))
+        as_exome = chance(rng, _AS_EXOMES, (count,))
         calls = self._panels(classes, rng)
         copies = np.where(self._has_copies[calls], calls, self._panels_with_copies(classes, rng))
         # Borrowed copy number lets every tumour teach; a tumour's own shows what goes together.
@@ -80,12 +84,16 @@ class PanelTeacher(Teacher):
         raw |= take({name: self.raw[name] for name in _COPY_NUMBER}, copies)
         for name in ("genes", "disrupted", "hotspots", "amplified", "deleted"):
             raw[name] = dropped(raw[name], _LEFT_OUT, rng)
+        has_fractions = ~as_exome & ~chance(rng, _WITHOUT_FRACTIONS, (count,))
+        purity = np.where(chance(rng, _LESS_PURE, (count, 1)), uniform(rng, 0.4, 1, count), 1)
+        raw["fractions"] *= has_fractions[:, None] * purity
 
         smaller = chance(rng, _SMALLER_PANELS, (count, 1))
         size = np.exp(uniform(rng, np.log(30), np.log(max(len(self.expert.genes), 31)), count))
         appeal = panel_appeal(self.expert, count, rng)
         covered = ~smaller | chance(rng, size * appeal, appeal.shape)
-        covered &= ~(as_exome[:, None] & self._is_promoter)
+        no_promoter = as_exome | chance(rng, _WITHOUT_PROMOTER, (count,))
+        covered &= ~(no_promoter[:, None] & self._is_promoter)
         raw = self._restricted(raw, covered, rng)
         raw["segments"] = raw["segments"] & (with_copies | ~raw["calls"])
         raw["calls"] = raw["calls"] & ~(raw["segments"] & chance(rng, 0.04, (count,)))
@@ -96,13 +104,44 @@ class PanelTeacher(Teacher):
 
     def _restricted(self, raw: Raw, covered: NDArray[np.bool_], rng: Generator) -> Raw:
         expert, before = self.expert, raw["genes"] @ ~self._is_promoter
-        for name in ("genes", "measured", "amplified", "deleted", "copy_measured"):
+        for name in ("genes", "fractions", "measured", "amplified", "deleted", "copy_measured"):
             raw[name] = raw[name] * covered
         raw["disrupted"] = raw["disrupted"] * covered[:, expert.columns["disrupted"]]
         raw["hotspots"] = raw["hotspots"] * covered[:, expert.columns["hotspots"]]
         share = np.where(before > 0, raw["genes"] @ ~self._is_promoter / np.maximum(before, 1), 1)
-        raw["kinds"] = thinned(raw["kinds"], share[:, None], rng)
+        for name in ("kinds", "traits", "doublets"):
+            raw[name] = thinned(raw[name], share[:, None], rng)
         return raw
+
+
+def _first_draft(cohort: Cohort, labels: pd.DataFrame) -> PanelExpert:
+    """An expert that reads all that recurs in these panels."""
+    panels = cohort.select(labels.index[labels["on_panel"]])
+    # A gene that only later panel versions have would give away the version, and so the study.
+    assays = Counter(info.assay for info in panels.tables["calls"].samples.values())
+    genes = [
+        gene
+        for gene in sorted(cancer_genes() | {TERT_PROMOTER})
+        if sum(n for assay, n in assays.items() if assay.measures(gene)) > 0.95 * assays.total()
+    ]
+    seen = PanelExpert(genes, [], genes, [], [], []).read(panels)
+    mutated = (seen["genes"] > 0).sum(axis=0) + 1
+    calls = panels.tables["calls"]
+    places = recurrent_hotspots(calls, labels["patient"], _HOTSPOT_PATIENTS, wider=True)
+    known = set(genes)
+    # Likewise, read counts that only some of the studies give.
+    has_fraction = seen["fractions"] > 0
+    usually_given = has_fraction.sum() > 0.95 * (seen["genes"] > 0).sum()
+    return PanelExpert(
+        genes=commonest(genes, mutated, len(genes)),
+        gene_rates=(np.sort(mutated)[::-1] / mutated.sum()).tolist(),
+        disrupted_genes=commonest(genes, (seen["disrupted"] > 0).sum(axis=0), 120),
+        hotspots=[name for name in places if gene_of(name) in known],
+        amplified_genes=commonest(genes, seen["amplified"].sum(axis=0), 120),
+        deleted_genes=commonest(genes, seen["deleted"].sum(axis=0), 50),
+        traits=sorted({c.trait for c in map(parse_change, calls.features) if c}),
+        fraction_genes=commonest(genes, has_fraction.sum(axis=0), 40) if usually_given else [],
+    )
 
 
 def panel_appeal(expert: PanelExpert, count: int, rng: Generator) -> Matrix:

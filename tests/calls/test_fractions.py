@@ -1,3 +1,5 @@
+import pytest
+
 from call_fixtures import gene, values, write_maf
 from tumortracer_tools.features.calls import call_to_features
 
@@ -18,6 +20,13 @@ def test_a_cancer_gene_has_its_highest_fraction(tmp_path):
         (*gene("ACO2").deletion(30, 2), 10, 10),
     ]
     assert fractions(write_maf(tmp_path / "t", {"t": calls}, COUNTS)) == {"fraction:NF2": 0.667}
+
+
+@pytest.mark.parametrize("counts", [(-1, -1), (-1, 10), (10, -1), (0, 0)])
+def test_impossible_counts_give_no_fraction(tmp_path, counts):
+    maf = write_maf(tmp_path / "t", {"t": [(*gene("NF2").deletion(30, 2), *counts)]}, COUNTS)
+    assert values(call_to_features([maf]))["gene:NF2"] == 1
+    assert fractions(maf) == {}
 
 
 def test_a_silent_change_has_no_fraction(tmp_path):

@@ -98,8 +98,9 @@ def _pieces(ref: str, alt: str, inserted: dict[str, int]) -> list[tuple[int, int
 
 
 def allele_fractions(changes: pd.DataFrame, calls: pd.DataFrame) -> NDArray[np.float32]:
-    """NaN without read counts."""
-    fractions = (calls["tumor_reads"] / calls["tumor_depth"]).to_numpy(np.float32)
+    """NaN without read counts, or with impossible ones: some MAFs write -1 for unknown."""
+    reads, depth = calls["tumor_reads"], calls["tumor_depth"]
+    fractions = (reads / depth).where(reads.between(0, depth)).to_numpy(np.float32)
     return np.asarray(fractions[changes["record"].to_numpy()])
 
 

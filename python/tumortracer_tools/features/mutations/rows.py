@@ -128,7 +128,7 @@ def gene_rows(changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts) -> 
 def fraction_rows(sample: Ints, gene: NDArray[np.str_], fraction: NDArray[Any]) -> Rows:
     """Each gene's highest allele fraction, among the changes that have read counts."""
     known = np.isfinite(fraction)
-    highest = pd.Series(fraction[known]).groupby([sample[known], gene[known]]).max().clip(upper=1)
+    highest = pd.Series(fraction[known]).groupby([sample[known], gene[known]]).max()
     feature, genes = pd.factorize(highest.index.get_level_values(1))
     names = [f"fraction:{name}" for name in genes]
     samples = highest.index.get_level_values(0).to_numpy(np.int64)

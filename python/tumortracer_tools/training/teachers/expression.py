@@ -12,9 +12,9 @@ from tumortracer_tools.training.teachers.base import Rows, Teacher, chance, norm
 
 _MARKERS = 3000
 _FEWEST_MARKERS = 100
-# Metastases are mostly biopsied from these, so they are mixed in more often than other tissues.
 # A needle can take almost nothing but the organ around a metastasis.
 _MOST_NORMAL_TISSUE = 0.95
+# Metastases are mostly biopsied from these, so they are mixed in more often than other tissues.
 _BIOPSY_SITES = {"liver": 20, "lung": 6, "lymph": 6, "adipose": 3, "marrow": 2, "muscle": 2}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tumortracer_tools.features.table import Kind, Matrix
-from tumortracer_tools.model.experts.base import Expert, Raw
+from tumortracer_tools.model.experts.base import Expert, Raw, take
 from tumortracer_tools.model.experts.exome import ExomeExpert
 from tumortracer_tools.model.experts.expression import ExpressionExpert
 from tumortracer_tools.model.experts.panel import PanelExpert
@@ -57,11 +57,10 @@ class Committee:
 
     def is_novel(self, raw: Raw, kind: Kind) -> NDArray[np.bool_]:
         """Whether an input lies further from the main axes of the lessons than nearly all did."""
-        if kind not in self.familiar:
-            return np.zeros(len(raw[kind]), bool)
-        familiar = self.familiar[kind]
-        distance = distance_from(self.expert.fingerprints(raw)[kind], np.array(familiar["axes"]))
-        novel: NDArray[np.bool_] = raw[kind] & (distance > familiar["limit"])
+        novel, rows = np.zeros(len(raw[kind]), bool), np.flatnonzero(raw[kind])
+        if kind in self.familiar and len(rows):
+            familiar, points = self.familiar[kind], self.expert.fingerprints(take(raw, rows))[kind]
+            novel[rows] = distance_from(points, np.array(familiar["axes"])) > familiar["limit"]
         return novel
 
 

@@ -27,7 +27,7 @@ from tumortracer_tools.model.experts.hotspots import Change, count_changes, coun
 
 CHANGE_KINDS = [f"{ref}>{alt}" for ref, alt in permutations("ACGT", 2)] + ["del", "ins"]
 # Genes come most often mutated first; for the later ones, "unmeasured" says next to nothing.
-_GENES_WITH_A_FLAG = 60
+GENES_WITH_A_FLAG = 60
 # A panel reports only about a doubling or more, and the loss of both copies.
 _AMPLIFIED, _DELETED = 1.0, -1.1
 # A sample with no fraction this high is unlike the biopsies taught, so its fractions go unread.
@@ -45,7 +45,7 @@ class PanelExpert:
     deleted_genes: list[str]
     traits: list[str] = field(default_factory=list)
     fraction_genes: list[str] = field(default_factory=list)
-    # For "genes", "disrupted" and "hotspots", how much each says about the class.
+    # For each group of findings, how much each member says about the class.
     emphasis: dict[str, list[float]] = field(default_factory=dict)
 
     @property
@@ -124,7 +124,7 @@ class PanelExpert:
             np.exp(-2 * (log_burden - np.arange(0, 5, 0.7, dtype=np.float32)) ** 2),
             np.log1p(raw["kinds"]) / 2,
             3 * raw["kinds"] / (count + 3),
-            ~raw["measured"][:, :_GENES_WITH_A_FLAG] * np.float32(0.3),
+            ~raw["measured"][:, :GENES_WITH_A_FLAG] * self._emphasis("unmeasured", 0.3),
             np.sqrt(np.minimum(raw["genes"], 3)) * weight * self._emphasis("genes"),
             (raw["disrupted"] > 0) * weight * self._emphasis("disrupted"),
             raw["hotspots"] * np.sqrt(weight) * self._emphasis("hotspots"),
@@ -136,8 +136,8 @@ class PanelExpert:
             parts.append(self._fractions(raw["fractions"], weight))
         return block(parts, raw["calls"])
 
-    def _emphasis(self, group: str) -> Matrix:
-        return np.array(self.emphasis.get(group, 1), np.float32)
+    def _emphasis(self, group: str, plain: float = 1) -> Matrix:
+        return np.array(self.emphasis.get(group, plain), np.float32)
 
     def _fractions(self, fractions: Matrix, weight: Matrix) -> Matrix:
         """Allele fractions tell of purity, of lost second copies, and of which gene came first."""

@@ -14,7 +14,7 @@ from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.genome.genes import cancer_genes
 from tumortracer_tools.model.experts.base import Raw, take
 from tumortracer_tools.model.experts.hotspots import gene_of, parse_change
-from tumortracer_tools.model.experts.panel import PanelExpert
+from tumortracer_tools.model.experts.panel import GENES_WITH_A_FLAG, PanelExpert
 from tumortracer_tools.training.emphasis import emphasis, surplus_deviance
 from tumortracer_tools.training.teachers.base import (
     Rows,
@@ -31,6 +31,7 @@ _HOTSPOT_PATIENTS, _MOST_HOTSPOTS = 6, 1800
 _SCORED_WEIGHT = 2  # against an extra tumour, which may come from a selected series
 _LEFT_OUT = 0.12  # share of findings, so that no two lessons are alike
 _SMALLER_PANELS = 0.25
+_WITH_GAPS, _GAP = 0.12, 0.15  # a large panel, too, may lack a common driver
 _AS_EXOMES = 0.2  # only these lessons may be exomes; they have no promoter and no fractions
 _STAND_IN_WEIGHT = 0.05  # of a panel among them: it serves the classes that have no exomes
 _WITH_COPIES, _BORROWED_COPIES = 0.75, 0.9
@@ -67,6 +68,8 @@ class PanelTeacher(Teacher):
         kept = commonest(draft.hotspots, surplus["hotspots"], _MOST_HOTSPOTS)
         scale_of = dict(zip(draft.hotspots, scales["hotspots"], strict=True))
         scales["hotspots"] = [scale_of[name] for name in kept]
+        # The more a gene says, the more it matters that nobody looked at it.
+        scales["unmeasured"] = [round(0.6 * own, 2) for own in scales["genes"][:GENES_WITH_A_FLAG]]
         return replace(draft, hotspots=kept, emphasis=scales)
 
     def lesson(self, classes: Rows, rng: Generator) -> Raw:
@@ -92,6 +95,7 @@ class PanelTeacher(Teacher):
         size = np.exp(uniform(rng, np.log(30), np.log(max(len(self.expert.genes), 31)), count))
         appeal = panel_appeal(self.expert, count, rng)
         covered = ~smaller | chance(rng, size * appeal, appeal.shape)
+        covered &= ~(chance(rng, _WITH_GAPS, (count, 1)) & chance(rng, _GAP, covered.shape))
         no_promoter = as_exome | chance(rng, _WITHOUT_PROMOTER, (count,))
         covered &= ~(no_promoter[:, None] & self._is_promoter)
         raw = self._restricted(raw, covered, rng)

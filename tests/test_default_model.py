@@ -12,7 +12,7 @@ from tumortracer_tools.features.copy_number import cn_to_genes
 from tumortracer_tools.features.expression import expr_to_features
 from tumortracer_tools.genome.genes import gene_list
 from tumortracer_tools.model.file import load_model
-from tumortracer_tools.model.predict import predict
+from tumortracer_tools.model.predict import predict, score
 
 
 def read(path):
@@ -127,6 +127,13 @@ def test_a_scrambled_profile_is_unlike_any_cancer(answer, colon, lung_expression
     result = answer(replace(table, rows=rows))
     assert result["reason"].str.contains("unlike").mean() > 0.6
     assert (result["called"] == "yes").mean() < 0.1
+
+
+def test_a_score_does_not_depend_on_the_other_samples(colon, lung_expression):
+    model = load_model()
+    for cohort in (Cohort.of(colon), Cohort.of([lung_expression])):
+        alone = [score(model, cohort.select([name])).sites[0] for name in cohort.samples[:10]]
+        assert score(model, cohort).sites[:10] == pytest.approx(np.array(alone), abs=1e-12)
 
 
 def test_a_panel_is_never_scored_as_an_exome(answer, panel_maf):

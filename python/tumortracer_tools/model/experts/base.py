@@ -45,6 +45,11 @@ def block(parts: Sequence[NDArray[Any]], present: NDArray[np.bool_]) -> Matrix:
     return joined
 
 
+def weighted_sums(rows: NDArray[Any], weights: NDArray[Any]) -> Matrix:
+    """As `rows @ weights`, whose rounding in 32 bits would depend on the other rows."""
+    return np.asarray(rows @ weights.astype(np.float64), np.float32)
+
+
 def read_groups(
     table: FeatureTable, samples: Sequence[str], groups: dict[str, list[str]], fill: float
 ) -> Raw:

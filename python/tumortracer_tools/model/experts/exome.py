@@ -10,7 +10,14 @@ import pandas as pd
 
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import Kind, Matrix
-from tumortracer_tools.model.experts.base import Raw, block, genome_wide, named, read_groups
+from tumortracer_tools.model.experts.base import (
+    Raw,
+    block,
+    genome_wide,
+    named,
+    read_groups,
+    weighted_sums,
+)
 from tumortracer_tools.model.experts.hotspots import count_changes
 
 SBS6 = ["C>A", "C>G", "C>T", "T>A", "T>C", "T>G"]
@@ -109,14 +116,14 @@ class ExomeExpert:
         weight = 1 / np.sqrt(1 + burden / 300)
         log_burden = np.log1p(burden)
         trust = np.sqrt(burden / (burden + 20))
-        processes = shares @ PROCESS_CHANNELS
+        processes = weighted_sums(shares, PROCESS_CHANNELS)
         six = shares.reshape(-1, 6, 16).sum(axis=2)
         parts = [
             (log_burden - 4) / 1.5,
             np.exp(-((log_burden - np.arange(1, 9, dtype=np.float32)) ** 2)),
             4 * np.sqrt(raw["events"] / (burden + 20)) - 0.4,
             5 * (np.sqrt(six) - np.sqrt(usual.reshape(6, 16).sum(axis=1))) * trust,
-            5 * (np.sqrt(processes) - np.sqrt(usual @ PROCESS_CHANNELS)) * trust,
+            5 * (np.sqrt(processes) - np.sqrt(weighted_sums(usual, PROCESS_CHANNELS))) * trust,
             np.log1p(processes * burden) / 2 - 0.7,
             5 * (np.sqrt(shares) - np.sqrt(usual)) * trust,
             np.sqrt(np.minimum(raw["genes"], 2)) * weight,

@@ -6,7 +6,7 @@ import numpy as np
 
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import Kind, Matrix
-from tumortracer_tools.model.experts.base import Raw, named
+from tumortracer_tools.model.experts.base import Raw, named, weighted_sums
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ class ExpressionExpert:
         level -= level.sum(axis=1, keepdims=True) / count
         level *= measured
         variance = (level * level).sum(axis=1, keepdims=True) / count
-        usual_mean = measured @ means[:, None] / count
-        usual_variance = measured @ (means**2 + deviations**2)[:, None] / count - usual_mean**2
+        usual_mean = weighted_sums(measured, means[:, None]) / count
+        usual_square = weighted_sums(measured, (means**2 + deviations**2)[:, None]) / count
+        usual_variance = usual_square - usual_mean**2
         level *= np.sqrt(np.maximum(usual_variance, 0) / (variance + 1e-3))
         distance = np.clip((level + usual_mean - means) / (deviations + 0.7), -4, 4)
         # Fewer genes each count for more, though not for so much that they seem as sure.

@@ -22,6 +22,7 @@ from tumortracer_tools.model.experts.base import (
     named,
     read_groups,
     split_groups,
+    weighted_sums,
 )
 from tumortracer_tools.model.experts.hotspots import Change, count_changes, count_doublets, gene_of
 
@@ -114,7 +115,7 @@ class PanelExpert:
         return {}  # too sparse to judge; this expert learns other cancers as classes instead
 
     def _calls(self, raw: Raw) -> Matrix:
-        coverage = raw["measured"] @ np.array(self.gene_rates, np.float32)[:, None] + 0.01
+        coverage = weighted_sums(raw["measured"], np.array(self.gene_rates)[:, None]) + 0.01
         count = raw["kinds"].sum(axis=1, keepdims=True)
         log_burden = np.log1p(count / coverage)
         weight = 1 / np.sqrt(1 + count / coverage / 20)

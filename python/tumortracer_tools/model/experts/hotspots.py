@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.table import FeatureTable, Matrix
@@ -67,6 +68,16 @@ def parse_change(feature: str) -> Change | None:
     return Change(gene, kind, bool(splice or length % 3), named, int(position), length)
 
 
+def listed_changes(
+    table: FeatureTable, samples: Sequence[str], wanted: Callable[[Change], bool] = lambda _: True
+) -> tuple[list[Change], NDArray[np.int32], NDArray[np.int32]]:
+    """The distinct changes; then, for each row that holds one, its sample and its change."""
+    changes = {name: c for name in table.features if (c := parse_change(name)) and wanted(c)}
+    row, feature = table.positions("sample", samples), table.positions("feature", list(changes))
+    listed = (row >= 0) & (feature >= 0)
+    return list(changes.values()), row[listed], feature[listed]
+
+
 def count_changes(
     table: FeatureTable,
     samples: Sequence[str],
@@ -75,11 +86,8 @@ def count_changes(
 ) -> Matrix:
     """Samples by `columns`: each change adds one to every column that `keys` names for it."""
     place = {name: at for at, name in enumerate(columns)}
-    changes = {name: change for name in table.features if (change := parse_change(name))}
-    targets = [[place[key] for key in keys(change) if key in place] for change in changes.values()]
-    row, feature = table.positions("sample", samples), table.positions("feature", list(changes))
-    listed = (row >= 0) & (feature >= 0)
-    row, feature = row[listed], feature[listed]
+    changes, row, feature = listed_changes(table, samples)
+    targets = [[place[key] for key in keys(change) if key in place] for change in changes]
     counts = np.zeros((len(samples), len(columns)), np.float32)
     for nth in range(max(map(len, targets), default=0)):
         column = np.array([own[nth] if nth < len(own) else -1 for own in targets])[feature]
@@ -89,20 +97,17 @@ def count_changes(
 
 def count_doublets(table: FeatureTable, samples: Sequence[str], genes: Container[str]) -> Matrix:
     """Samples by DOUBLETS. The table's own counts would take in genes beyond `genes`."""
-    changes = {
-        name: change
-        for name in table.features
-        if (change := parse_change(name)) and change.gene in genes
-        if not (change.length or change.disruptive or change.gene == TERT_PROMOTER)
-    }
-    row, feature = table.positions("sample", samples), table.positions("feature", list(changes))
-    listed = (row >= 0) & (feature >= 0)
-    gene = np.unique([change.gene for change in changes.values()], return_inverse=True)[1]
-    locus = gene * 2**20 + np.array([change.position for change in changes.values()], int)
+
+    def is_coding_substitution(c: Change) -> bool:
+        return c.gene in genes and not (c.length or c.disruptive or c.gene == TERT_PROMOTER)
+
+    changes, row, feature = listed_changes(table, samples, is_coding_substitution)
+    gene = np.unique([change.gene for change in changes], return_inverse=True)[1]
+    locus = gene * 2**20 + np.array([change.position for change in changes], int)
     traits = {"C>T on either strand": 0, "C>A on either strand": 1}
-    column = np.array([traits.get(change.trait, 2) for change in changes.values()], int)
-    order = np.lexsort((locus[feature[listed]], row[listed]))
-    row, feature = row[listed][order], feature[listed][order]
+    column = np.array([traits.get(change.trait, 2) for change in changes], int)
+    order = np.lexsort((locus[feature], row))
+    row, feature = row[order], feature[order]
     first = np.flatnonzero((np.diff(row) == 0) & (np.diff(locus[feature]) == 1))
     own, second = column[feature[first]], column[feature[first + 1]]
     counts = np.zeros((len(samples), len(DOUBLETS)), np.float32)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tumortracer_tools.features.table import FeatureTable, Matrix
 from tumortracer_tools.model.experts.base import Expert, Raw
-from tumortracer_tools.model.experts.hotspots import parse_change
+from tumortracer_tools.model.experts.hotspots import listed_changes
 
 Rows = NDArray[np.int64]
 Pool = Callable[[Rows, Generator], Rows]
@@ -64,16 +64,9 @@ def recurrent_hotspots(
     table: FeatureTable, patients: "pd.Series[str]", fewest: int, wider: bool = False
 ) -> list[str]:
     """The places that at least `fewest` of these patients have mutated."""
-    changes = {name: change for name in table.features if (change := parse_change(name))}
-    row = table.positions("sample", list(patients.index))
-    feature = table.positions("feature", list(changes))
-    listed = (row >= 0) & (feature >= 0)
-    places = pd.Series(
-        [c.wider_places if wider else c.places for c in changes.values()], dtype=object
-    )
-    hits = pd.DataFrame(
-        {"patient": patients.to_numpy()[row[listed]], "place": places.to_numpy()[feature[listed]]}
-    )
+    changes, row, feature = listed_changes(table, list(patients.index))
+    places = pd.Series([c.wider_places if wider else c.places for c in changes], dtype=object)
+    hits = pd.DataFrame({"patient": patients.to_numpy()[row], "place": places.to_numpy()[feature]})
     counts = hits.explode("place").drop_duplicates()["place"].value_counts()
     return sorted(counts.index[counts >= fewest])
 

@@ -70,6 +70,7 @@ def _expression(data: Path, scratch: Path) -> Iterator[Step]:
 
 def _panel(data: Path, scratch: Path) -> Iterator[Step]:
     samples = read_tsv(data / "panel/samples.tsv.gz").rename(columns={"panel": "assay"})
+    reference = data / "reference/GRCh37.sparse.fa.gz"
     for study, own in samples.groupby("study"):
         sheet = _saved(own[["sample", "assay"]], scratch / f"{study}.samples.tsv")
         calls = read_tsv(data / f"panel/{study}.maf.gz")
@@ -77,7 +78,9 @@ def _panel(data: Path, scratch: Path) -> Iterator[Step]:
         if "Variant_Classification" not in calls:
             calls["Variant_Classification"] = "Missense_Mutation"
         maf = _saved(calls, scratch / f"{study}.maf")
-        yield f"panel.{study}.calls", ["call-to-features", maf, "--samples", sheet]
+        # The model takes nonsense calls only from the genes that this reference knows whole.
+        options: list[str | Path] = ["--samples", sheet, "--reference", reference]
+        yield f"panel.{study}.calls", ["call-to-features", maf, *options]
         for table in data.glob(f"panel/{study}.gene_cn.tsv.gz"):
             yield (
                 f"panel.{study}.segments",

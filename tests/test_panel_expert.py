@@ -14,6 +14,7 @@ from tumortracer_tools.training.dropout import DropoutNetwork
 from tumortracer_tools.training.emphasis import emphasis, surplus_deviance
 from tumortracer_tools.training.export import export
 from tumortracer_tools.training.networks import plain_network
+from tumortracer_tools.training.teachers.base import Lessons
 from tumortracer_tools.training.teachers.panel import PanelTeacher
 
 PANEL = Assay("two", "panel", frozenset({"KRAS", "TP53"}))
@@ -87,8 +88,7 @@ def test_read_counts_that_one_class_lacks_are_not_learnt(with_counts, read):
     sites = ["lung"] * 6 + ["pancreas"] * 6
     columns = {"label": sites, "site": sites, "patient": list(samples), "role": "tumour"}
     labels = pd.DataFrame(columns, list(samples)).assign(on_panel=True)
-    prior = pd.Series({"lung": 0.5, "pancreas": 0.5})
-    assert PanelTeacher(Cohort.of([calls(samples)]), labels, prior).expert.fraction_genes == read
+    assert PanelTeacher(Cohort.of([calls(samples)]), labels).expert.fraction_genes == read
 
 
 def test_a_driver_is_stressed_and_a_passenger_of_a_much_mutated_class_is_not():
@@ -104,19 +104,20 @@ def test_a_driver_is_stressed_and_a_passenger_of_a_much_mutated_class_is_not():
 def test_the_dropout_networks_gradients_are_those_of_its_loss(monkeypatch):
     monkeypatch.setattr("tumortracer_tools.training.dropout._DROPOUT", 0)
     rng, sites, classes = np.random.default_rng(0), np.array(list("aab")), np.array([0, 1, 2, 0])
-    network, rows = DropoutNetwork(5, 4, sites, 0.3, rng), rng.normal(size=(4, 5))
+    network, rows = DropoutNetwork(5, 4, sites, 0.5, 0.3, rng), rng.normal(size=(4, 5))
+    offsets = rng.normal(size=(4, 3))
     network.weights = [rng.normal(size=part.shape) for part in network.weights]
 
     def loss(first, bias, second):
         hidden, linear = np.hsplit(rows @ first + bias, [4])
-        chance = softmax(hidden.clip(0) @ second + linear, axis=1)
+        chance = softmax(hidden.clip(0) @ second + linear + offsets, axis=1)
         of_site = (chance * (sites[classes, None] == sites)).sum(axis=1)
         penalty = 0.3 / 2 * ((first**2).sum() + (second**2).sum())
         return (penalty - np.log(chance[range(4), classes] * of_site).sum() / 2) / 4
 
     way = [rng.normal(size=part.shape) * 1e-6 for part in network.weights]
     gain = loss(*map(np.add, network.weights, way)) - loss(*network.weights)
-    expected = sum(map(np.vdot, network.gradients(rows, classes), way))
+    expected = sum(map(np.vdot, network.gradients(Lessons(rows, classes, offsets)), way))
     assert gain == pytest.approx(expected, rel=1e-3)
 
 
@@ -125,8 +126,8 @@ def test_an_exported_dropout_network_knows_what_no_line_separates(count):
     rng = np.random.default_rng(0)
     rows = rng.integers(2, size=(256, 3)).astype(np.float32)
     classes = (rows[:, 0] != rows[:, 1]) * (1 + (count - 2) * rows[:, 2]).astype(int)
-    network = DropoutNetwork(3, 32, np.arange(count), 0.01, rng)
+    network = DropoutNetwork(3, 32, np.arange(count), 0, 0.01, rng)
     for _ in range(300):
-        network.learn(rows, classes, 0.02)
+        network.learn(Lessons(rows, classes, np.zeros((256, 1))), 0.02)
     answers = export(plain_network(network.weights), rows).run(rows)
     assert answers[range(256), classes].min() > 0.9

@@ -27,14 +27,19 @@ _FAMILIAR_SHARE = 0.999
 
 RECIPES = {
     "exome": Recipe(
-        [Network((320,), 0.07, 8e-3)] * 2 + [Network((), 0.03, 1.2e-2)], rounds=100, lessons=8192
+        [Network(352, 0.07, 4e-3)] * 2 + [Network(0, 0.03, 1.2e-2)],
+        rounds=100,
+        lessons=8192,
+        dropout=True,
     ),
-    "panel": Recipe([Network((192,), 0.13, 8e-3)] * 3, rounds=48, lessons=16384, dropout=True),
+    "panel": Recipe(
+        [Network(288, 0.11, 5e-3)] * 3, rounds=40, lessons=16384, dropout=True, site_share=0.5
+    ),
     "core_genes": Recipe(
-        [Network((512,), 0.03, 5e-3)] * 2 + [Network((), 0.005, 1.2e-2)], rounds=80, lessons=8192
+        [Network(512, 0.03, 5e-3)] * 2 + [Network(0, 0.005, 1.2e-2)], rounds=80, lessons=8192
     ),
     "marker_genes": Recipe(
-        [Network((192,), 0.15, 2e-3), Network((), 0.1, 4e-3)], rounds=36, lessons=6144
+        [Network(192, 0.15, 2e-3), Network(0, 0.1, 4e-3)], rounds=36, lessons=6144
     ),
 }
 
@@ -74,8 +79,7 @@ def teachers(cohort: Cohort, labels: pd.DataFrame) -> Iterator[tuple[str, Callab
     panels = having("calls") & labels["on_panel"]
     if teachable(panels):
         rows = panels | (having("calls") & (labels["role"] == "tumour"))
-        panel_prior = class_shares(labels, on_panel=True)
-        yield "panel", partial(PanelTeacher, *part(rows, "calls", "segments"), panel_prior)
+        yield "panel", partial(PanelTeacher, *part(rows, "calls", "segments"))
     if teachable(having("expression")):
         expressed = part(having("expression"), "expression")
         core, markers = gene_sets(*expressed)
@@ -89,7 +93,7 @@ def teach(teacher: Teacher, recipe: Recipe, rng: Generator) -> Taught:
     # A small cohort needs fewer lessons and narrower networks, which keeps a trial run quick.
     samples = len(teacher.class_of)
     lessons, widest = min(recipe.lessons, max(2 * samples, 128)), max(samples // 8, 24)
-    networks = [replace(n, hidden=tuple(min(w, widest) for w in n.hidden)) for n in recipe.networks]
+    networks = [replace(n, hidden=min(n.hidden, widest)) for n in recipe.networks]
     fit = fit_dropout_networks if recipe.dropout else fit_networks
     learners = fit(teacher, replace(recipe, networks=networks, lessons=lessons), rng)
     committee = Committee(
@@ -99,7 +103,7 @@ def teach(teacher: Teacher, recipe: Recipe, rng: Generator) -> Taught:
         familiar=_familiar(teacher, max(lessons // 2, 512), rng),
         learners=[learner.predict_proba for learner in learners],
     )
-    return Taught(committee, teacher, learners, teacher.lessons(256, rng)[0])
+    return Taught(committee, teacher, learners, teacher.lessons(256, rng).features)
 
 
 def _familiar(teacher: Teacher, count: int, rng: Generator) -> dict[Kind, dict[str, Any]]:

@@ -87,8 +87,9 @@ def _teach_all(
     staff, taught = dict(teachers(cohort, labels)), {}
     if not staff:
         raise InputError("no kind of input is present for tumours of at least two labels")
-    for name, make in staff.items():
-        taught[name] = teach(make(), RECIPES[name], rng)
+    # Each has its own stream, so that a change to one recipe leaves the others' results alone.
+    for (name, make), own in zip(staff.items(), rng.spawn(len(staff)), strict=True):
+        taught[name] = teach(make(), RECIPES[name], own)
         advance(0.999 / len(staff))  # just short, so that rounding never overruns the bar
     return taught
 

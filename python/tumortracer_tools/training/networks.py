@@ -11,14 +11,14 @@ from sklearn.neural_network import MLPClassifier
 
 from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.training.dropout import DropoutNetwork, as_plain_layers
-from tumortracer_tools.training.teachers.base import Rows, Teacher
+from tumortracer_tools.training.teachers.base import Lessons, Teacher
 
 _BATCH = 512
 
 
 @dataclass(frozen=True)
 class Network:
-    hidden: tuple[int, ...]  # no hidden layer makes a logistic regression
+    hidden: int  # units in its one hidden layer; none makes a logistic regression
     penalty: float
     step: float
 
@@ -29,6 +29,7 @@ class Recipe:
     rounds: int
     lessons: int  # freshly drawn in each round
     dropout: bool = False
+    site_share: float = 0  # of the loss; with dropout only
 
     @property
     def batch(self) -> int:
@@ -43,7 +44,7 @@ class Recipe:
 def fit_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPClassifier]:
     networks = [
         MLPClassifier(
-            network.hidden,
+            (network.hidden,) if network.hidden else (),
             alpha=network.penalty,
             learning_rate_init=network.step,
             batch_size=recipe.batch,
@@ -52,9 +53,9 @@ def fit_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPCl
         )
         for network in recipe.networks
     ]
-    means: list[list[Any]] = [[0] * 2 * (len(one.hidden) + 1) for one in recipe.networks]
+    means: list[list[Any]] = [[0] * (4 if one.hidden else 2) for one in recipe.networks]
     for done in range(recipe.rounds):
-        features, classes = _lessons(teacher, recipe, rng)
+        features, classes, _ = _lessons(teacher, recipe, rng)
         for network, mean in zip(networks, means, strict=True):
             network.partial_fit(features, classes, classes=np.arange(len(teacher.classes)))
             if done in recipe.averaged:
@@ -64,19 +65,20 @@ def fit_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPCl
 
 
 def fit_dropout_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPClassifier]:
-    """Networks of one hidden layer, handed back as scikit-learn's for the export."""
-    example = teacher.lessons(1, rng)[0]
+    """They are handed back as scikit-learn's, for the export."""
+    inputs = teacher.lessons(1, rng).features.shape[1]
     networks = [
-        DropoutNetwork(example.shape[1], one.hidden[0], teacher.sites, one.penalty, rng)
+        DropoutNetwork(inputs, one.hidden, teacher.sites, recipe.site_share, one.penalty, rng)
         for one in recipe.networks
     ]
     starts = range(0, recipe.lessons - recipe.batch + 1, recipe.batch)
     sums = [[np.zeros_like(part) for part in network.weights] for network in networks]
     for done in range(recipe.rounds):
-        features, classes = _lessons(teacher, recipe, rng)
+        lessons = _lessons(teacher, recipe, rng)
+        batches = [Lessons._make(part[at : at + recipe.batch] for part in lessons) for at in starts]
         for network, settings, total in zip(networks, recipe.networks, sums, strict=True):
-            for batch in (slice(start, start + recipe.batch) for start in starts):
-                network.learn(features[batch], classes[batch], settings.step)
+            for batch in batches:
+                network.learn(batch, settings.step)
                 if done in recipe.averaged:
                     for own, part in zip(total, network.weights, strict=True):
                         own += part
@@ -95,10 +97,10 @@ def plain_network(weights: list[Any]) -> MLPClassifier:
     return _with_layers(network, layers)
 
 
-def _lessons(teacher: Teacher, recipe: Recipe, rng: Generator) -> tuple[Any, Rows]:
-    features, classes = teacher.lessons(recipe.lessons, rng)
+def _lessons(teacher: Teacher, recipe: Recipe, rng: Generator) -> Lessons:
+    features, classes, offsets = teacher.lessons(recipe.lessons, rng)
     is_sparse = np.count_nonzero(features[:256]) < 0.1 * features[:256].size
-    return _sparse(features) if is_sparse else features, classes
+    return Lessons(_sparse(features) if is_sparse else features, classes, offsets)
 
 
 def _with_layers(network: MLPClassifier, layers: list[Any]) -> MLPClassifier:

@@ -14,6 +14,7 @@ from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS
 from tumortracer_tools.genome.transcripts import Ints, Mask, Transcripts
 
 LONG_DELETION = 5
+UNREAD_CODON = "codon"  # begins the note of a substitution whose amino acids are unknown
 # Each doublet on the forward strand, as old bases and new bases, and as the other strand has it.
 _DOUBLETS = {"CC>TT": ("CCTT", "GGAA"), "CC>AA": ("CCAA", "GGTT")}
 
@@ -167,7 +168,7 @@ def _note(codon: int, net: int, amino_acids: str, protein: str) -> str:
     if net:
         return f"{'frameshift' if net % 3 else 'in frame'} at codon {codon}"
     pair = amino_acids or annotated_amino_acids(protein, codon)
-    return f"{pair[0]}{codon}{pair[1]}" if pair else f"codon {codon}"
+    return f"{pair[0]}{codon}{pair[1]}" if pair else f"{UNREAD_CODON} {codon}"
 
 
 def named_rows(notes: Mapping[tuple[int, str], str]) -> Rows:

@@ -1,7 +1,7 @@
 """The expert for targeted panels. An exome cut down to its genes is a panel sample too.
 
-It uses nothing that needs a reference genome (no flanking bases, no nonsense calls) and no silent
-calls, because the panels it learns from have neither throughout.
+It reads only what the panels that it learns from have throughout: no flanking bases, no silent
+calls, and nonsense calls in just the genes whose every codon was known.
 """
 
 from collections.abc import Sequence
@@ -46,6 +46,8 @@ class PanelExpert:
     deleted_genes: list[str]
     traits: list[str] = field(default_factory=list)
     fraction_genes: list[str] = field(default_factory=list)
+    nonsense_genes: list[str] = field(default_factory=list)  # among `disrupted_genes`
+    genes_hit_twice: int = 0  # how many of the first genes have an input for a second hit
     # For each group of findings, how much each member says about the class.
     emphasis: dict[str, list[float]] = field(default_factory=dict)
 
@@ -75,6 +77,8 @@ class PanelExpert:
         raw = split_groups(count_changes(calls, samples, columns, keys), groups)
         raw["hotspots"] = raw["hotspots"] > 0
         raw["doublets"] = count_doublets(calls, samples, known)
+        truncated = calls.matrix(samples, named("truncating", self.disrupted_genes), 0) > 0
+        raw["truncated"] = truncated & np.isin(self.disrupted_genes, self.nonsense_genes)
         raw["fractions"] = calls.matrix(samples, named("fraction", self.genes), 0)
         # An exome is too shallow for its fractions to compare with a panel's.
         raw["fractions"][genome_wide(calls, samples)] = 0
@@ -127,7 +131,8 @@ class PanelExpert:
             3 * raw["kinds"] / (count + 3),
             ~raw["measured"][:, :GENES_WITH_A_FLAG] * self._emphasis("unmeasured", 0.3),
             np.sqrt(np.minimum(raw["genes"], 3)) * weight * self._emphasis("genes"),
-            (raw["disrupted"] > 0) * weight * self._emphasis("disrupted"),
+            (raw["genes"][:, : self.genes_hit_twice] > 1) / np.sqrt(1 + count / coverage / 6),
+            broken_genes(raw) * weight * self._emphasis("disrupted"),
             raw["hotspots"] * np.sqrt(weight) * self._emphasis("hotspots"),
         ]
         if self.traits:
@@ -148,7 +153,7 @@ class PanelExpert:
         mean = fractions.sum(axis=1, keepdims=True) / count
         spread = np.sqrt(((fractions**2).sum(axis=1, keepdims=True) / count - mean**2).clip(0))
         own = fractions[:, self.columns["fractions"]]
-        weight = weight * (own > 0)
+        weight = weight * (own > 0) * self._emphasis("fractions")
         parts = [
             3 * (highest - 0.4),
             3 * (mean - 0.25),
@@ -168,3 +173,8 @@ class PanelExpert:
             raw["deleted"][:, self.columns["deleted"]],
         ]
         return block(parts, raw["segments"])
+
+
+def broken_genes(raw: Raw) -> NDArray[np.bool_]:
+    """By `disrupted_genes`: a frameshift, a splice site, or a nonsense call that can be read."""
+    return np.asarray((raw["disrupted"] > 0) | raw["truncated"])

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,12 @@ Rows = NDArray[np.int64]
 Pool = Callable[[Rows, Generator], Rows]
 
 
+class Lessons(NamedTuple):
+    features: Any  # a dense or sparse matrix
+    classes: Rows
+    offsets: Matrix
+
+
 class Teacher(ABC):
     expert: Expert
     raw: Raw
@@ -28,8 +34,7 @@ class Teacher(ABC):
         self.classes: list[str] = sorted(set(labels["label"]))
         self.class_of = pd.Index(self.classes).get_indexer(pd.Index(labels["label"]))
         self.sites = labels.groupby("label")["site"].first()[self.classes].to_numpy()
-        # A patient counts once, however many samples they gave.
-        self.weight = 1 / labels.groupby("patient")["label"].transform("size").to_numpy()
+        self.weight = patient_weights(labels)
         tempered = prior[self.classes].to_numpy() ** self.tempering
         self.drawn_share = tempered / tempered.sum()
 
@@ -41,11 +46,21 @@ class Teacher(ABC):
     def elsewhere(self, raw: Raw, rng: Generator) -> Raw:
         """These samples as another hospital might have measured them."""
 
-    def lessons(self, count: int, rng: Generator) -> tuple[Matrix, Rows]:
+    def offsets(self, raw: Raw) -> Matrix:
+        """The log chance, in each class, of a lesson's source, where that is not even.
+
+        Training adds it to a network's logits, so the network gains nothing by learning it.
+        """
+        return np.zeros((len(next(iter(raw.values()))), 1), np.float32)
+
+    def lessons(self, count: int, rng: Generator) -> Lessons:
         classes = rng.choice(len(self.classes), count, p=self.drawn_share)
         # Small parts stay in the processor's cache.
         parts = np.array_split(classes, max(1, count // 256))
-        return np.vstack([self.expert.encode(self.lesson(part, rng)) for part in parts]), classes
+        drawn = (self.lesson(part, rng) for part in parts)
+        encoded = [(self.expert.encode(raw), self.offsets(raw)) for raw in drawn]
+        features, offsets = map(np.vstack, zip(*encoded, strict=True))
+        return Lessons(features, classes, offsets)
 
     def pool(self, eligible: NDArray[Any]) -> Pool:
         """Draws a sample of each class by `eligible` weight, or any where none is eligible."""
@@ -58,6 +73,11 @@ class Teacher(ABC):
             return order[np.minimum(np.searchsorted(ends, spot, side="right"), len(order) - 1)]
 
         return draw
+
+
+def patient_weights(labels: pd.DataFrame) -> NDArray[np.float64]:
+    """A patient counts once, however many samples they gave."""
+    return np.asarray(1 / labels.groupby("patient")["label"].transform("size"))
 
 
 def recurrent_hotspots(

@@ -150,6 +150,22 @@ def test_a_reference_does_not_move_a_panel(answer, panel_maf, fasta):
     assert (plain["site_probability"] == with_reference["site_probability"]).mean() > 0.97
 
 
+def test_a_reference_stands_in_for_a_panels_annotation(answer, panel_maf, fasta, tmp_path):
+    """The sparse FASTA lacks most nonsense calls' codons, so none of those may count."""
+    bare = read(panel_maf).drop(columns=["Variant_Classification", "HGVSp_Short"])
+    bare.to_csv(tmp_path / "bare.maf", sep="\t", index=False)
+    annotated, from_sequence, unread = (
+        answer(call_to_features([path], assay="IMPACT341", reference=reference))["site_probability"]
+        for path, reference in (
+            (panel_maf, fasta),
+            (tmp_path / "bare.maf", fasta),
+            (tmp_path / "bare.maf", None),
+        )
+    )
+    assert (annotated == from_sequence).mean() > 0.97
+    assert (annotated == unread).mean() < 0.9
+
+
 def test_genes_outside_a_panel_are_unknown_rather_than_wild_type(answer, panel_maf, tmp_path):
     calls = read(panel_maf)
     lacking = calls.groupby("Tumor_Sample_Barcode").filter(

@@ -10,6 +10,7 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.model.experts.hotspots import count_doublets, parse_change
 from tumortracer_tools.model.experts.panel import PanelExpert
+from tumortracer_tools.training.committees import RECIPES, teach
 from tumortracer_tools.training.dropout import DropoutNetwork
 from tumortracer_tools.training.emphasis import emphasis, surplus_deviance
 from tumortracer_tools.training.export import export
@@ -22,7 +23,8 @@ WIDER = Assay("three", "panel", PANEL.genes | {"RB1"})
 EXPERT = PanelExpert(
     genes=["TP53", "KRAS"],
     gene_rates=[0.7, 0.3],
-    disrupted_genes=["TP53"],
+    disrupted_genes=["TP53", "KRAS"],
+    nonsense_genes=["TP53"],
     hotspots=["KRAS codon 12"],
     amplified_genes=[],
     deleted_genes=[],
@@ -32,14 +34,21 @@ EXPERT = PanelExpert(
 KRAS = {"burden:nonsynonymous": 1, "hotspot:KRAS:c.35G>A": 1}
 
 
-def calls(samples, assay=PANEL):
+def calls(samples, assay=PANEL, notes=None):
     rows = [(name, *row) for name, own in samples.items() for row in own.items()]
     frame = pd.DataFrame(rows, columns=["sample", "feature", "value"])
+    frame["note"] = [(notes or {}).get(name, "") for name in frame["feature"]]
     return FeatureTable.of("calls", dict.fromkeys(samples, SampleInfo(assay)), frame)
 
 
 def encoded(rows, assay=PANEL):
     return EXPERT.encode(EXPERT.read(Cohort.of([calls({"t": rows}, assay)])))[0].tolist()
+
+
+def labelled(sites, **columns):
+    """Panel tumours, each of its own patient, from a site for each sample."""
+    labels = pd.DataFrame({"label": sites, "site": sites})
+    return labels.assign(**{"patient": list(sites), "role": "tumour", "on_panel": True} | columns)
 
 
 @pytest.mark.parametrize(
@@ -85,10 +94,40 @@ def test_read_counts_that_one_class_lacks_are_not_learnt(with_counts, read):
     samples = {
         f"s{n:02}": KRAS | ({"fraction:KRAS": 0.3} if n < with_counts else {}) for n in range(12)
     }
-    sites = ["lung"] * 6 + ["pancreas"] * 6
-    columns = {"label": sites, "site": sites, "patient": list(samples), "role": "tumour"}
-    labels = pd.DataFrame(columns, list(samples)).assign(on_panel=True)
+    labels = labelled(dict(zip(samples, ["lung"] * 6 + ["pancreas"] * 6, strict=True)))
     assert PanelTeacher(Cohort.of([calls(samples)]), labels).expert.fraction_genes == read
+
+
+def test_a_nonsense_call_is_read_in_the_listed_genes_only():
+    own = KRAS | {"hotspot:TP53:c.637C>T": 1}
+    assert encoded(own | {"truncating:TP53": 1}) != encoded(own)
+    assert encoded(own | {"truncating:KRAS": 1}) == encoded(own)
+
+
+def test_nonsense_is_not_learnt_in_a_gene_with_one_unknown_codon():
+    frameshifts = {"hotspot:TP53:c.100del1": 1, "hotspot:KRAS:c.100del1": 1}
+    samples = {"a": KRAS | frameshifts, "b": KRAS | {"hotspot:TP53:c.637C>T": 1}}
+    labels = labelled({"a": "lung", "b": "pancreas"})
+    for note, genes in (("R213*", ["KRAS", "TP53"]), ("codon 213", ["KRAS"])):
+        notes = {"hotspot:KRAS:c.35G>A": "G12D", "hotspot:TP53:c.637C>T": note}
+        cohort = Cohort.of([calls(samples, notes=notes)])
+        assert PanelTeacher(cohort, labels).expert.nonsense_genes == genes
+
+
+def test_being_an_exome_says_nothing_of_the_class():
+    """All tumours are alike, but most lung ones are exomes and most pancreatic ones are panels."""
+    sites = {f"s{n:03}": "lung" if n < 200 else "pancreas" for n in range(400)}
+    on_panel = [n % 200 < (40 if n < 200 else 160) for n in range(400)]
+    rows = KRAS | {"fraction:KRAS": 0.3}
+    tables = [
+        calls({name: rows for name, own in zip(sites, on_panel, strict=True) if own == kind}, assay)
+        for kind, assay in ((True, PANEL), (False, EXOME))
+    ]
+    cohort = Cohort.of(tables)
+    teacher = PanelTeacher(cohort, labelled(sites, on_panel=on_panel))
+    taught = teach(teacher, RECIPES["panel"], np.random.default_rng(0))
+    evidence = taught.committee.evidence(teacher.raw, {site: site for site in sites.values()})
+    assert np.abs(evidence).max() < 0.25
 
 
 def test_a_driver_is_stressed_and_a_passenger_of_a_much_mutated_class_is_not():

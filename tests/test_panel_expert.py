@@ -143,7 +143,7 @@ def test_a_driver_is_stressed_and_a_passenger_of_a_much_mutated_class_is_not():
 def test_the_dropout_networks_gradients_are_those_of_its_loss(monkeypatch):
     monkeypatch.setattr("tumortracer_tools.training.dropout._DROPOUT", 0)
     rng, sites, classes = np.random.default_rng(0), np.array(list("aab")), np.array([0, 1, 2, 0])
-    network, rows = DropoutNetwork(5, 4, sites, 0.5, 0.3, rng), rng.normal(size=(4, 5))
+    network, rows = DropoutNetwork(5, 4, sites, 0.3, rng), rng.normal(size=(4, 5))
     offsets = rng.normal(size=(4, 3))
     network.weights = [rng.normal(size=part.shape) for part in network.weights]
 
@@ -165,7 +165,7 @@ def test_an_exported_dropout_network_knows_what_no_line_separates(count):
     rng = np.random.default_rng(0)
     rows = rng.integers(2, size=(256, 3)).astype(np.float32)
     classes = (rows[:, 0] != rows[:, 1]) * (1 + (count - 2) * rows[:, 2]).astype(int)
-    network = DropoutNetwork(3, 32, np.arange(count), 0, 0.01, rng)
+    network = DropoutNetwork(3, 32, np.arange(count), 0.01, rng)
     for _ in range(300):
         network.learn(Lessons(rows, classes, np.zeros((256, 1))), 0.02)
     answers = export(plain_network(network.weights), rows).run(rows)

@@ -27,14 +27,9 @@ _FAMILIAR_SHARE = 0.999
 
 RECIPES = {
     "exome": Recipe(
-        [Network(352, 0.07, 4e-3)] * 2 + [Network(0, 0.03, 1.2e-2)],
-        rounds=100,
-        lessons=8192,
-        dropout=True,
+        [Network(320, 0.07, 8e-3)] * 2 + [Network(0, 0.03, 1.2e-2)], rounds=100, lessons=8192
     ),
-    "panel": Recipe(
-        [Network(288, 0.11, 5e-3)] * 3, rounds=40, lessons=16384, dropout=True, site_share=0.5
-    ),
+    "panel": Recipe([Network(256, 0.11, 5e-3)] * 4, rounds=36, lessons=16384, dropout=True),
     "core_genes": Recipe(
         [Network(512, 0.03, 5e-3)] * 2 + [Network(0, 0.005, 1.2e-2)], rounds=80, lessons=8192
     ),

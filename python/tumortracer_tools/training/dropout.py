@@ -1,7 +1,7 @@
-"""A network with what scikit-learn's lacks, and the DNA experts gain from.
+"""A network with what scikit-learn's lacks, and sparse panels gain from.
 
-It has dropout, a linear path beside its hidden layer, and a loss that can partly forgive another
-type of the right site.
+It has dropout, a linear path beside its hidden layer, and a loss that half forgives another type
+of the right site.
 """
 
 from typing import Any
@@ -14,23 +14,18 @@ from scipy.special import softmax
 from tumortracer_tools.training.teachers.base import Lessons
 
 _DROPOUT = 0.4
+_SITE_SHARE = 0.5  # of the loss
 _MOMENTUM, _MEMORY = 0.9, 0.999  # Adam's decay rates
 _ALWAYS_ON = 32  # lifts the linear path clear of ReLU's bend; softmax ignores the shift
 
 
 class DropoutNetwork:
     def __init__(
-        self,
-        inputs: int,
-        hidden: int,
-        sites: NDArray[Any],
-        site_share: float,
-        penalty: float,
-        rng: Generator,
+        self, inputs: int, hidden: int, sites: NDArray[Any], penalty: float, rng: Generator
     ) -> None:
-        """`sites` has each class's site, and `site_share` is how much of the loss asks no more."""
+        """`sites` has each class's site."""
         self._hidden, self._penalty, self._rng = hidden, penalty, rng
-        self._same_site, self._site_share = sites[:, None] == sites, site_share
+        self._same_site = sites[:, None] == sites
         # The first layer's last columns are the linear path.
         first = np.pad(rng.normal(0, 0.03, (inputs, hidden)), ((0, 0), (0, len(sites))))
         start = (first, np.zeros(first.shape[1]), rng.normal(0, 0.08, (hidden, len(sites))))
@@ -47,8 +42,8 @@ class DropoutNetwork:
         active = hidden * slope
         error = softmax(active @ second + linear + offsets, axis=1)
         at_site = (error + 1e-12) * self._same_site[classes]
-        error -= self._site_share * at_site / at_site.sum(axis=1, keepdims=True)
-        error[np.arange(len(classes)), classes] -= 1 - self._site_share
+        error -= _SITE_SHARE * at_site / at_site.sum(axis=1, keepdims=True)
+        error[np.arange(len(classes)), classes] -= 1 - _SITE_SHARE
         error /= len(classes)
         inner, decay = np.hstack([error @ second.T * slope, error]), self._penalty / len(classes)
         return [

@@ -28,8 +28,7 @@ class Recipe:
     networks: Sequence[Network]
     rounds: int
     lessons: int  # freshly drawn in each round
-    dropout: bool = False
-    site_share: float = 0  # of the loss; with dropout only
+    dropout: bool = False  # only such networks take a teacher's offsets
 
     @property
     def batch(self) -> int:
@@ -65,25 +64,24 @@ def fit_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPCl
 
 
 def fit_dropout_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPClassifier]:
-    """They are handed back as scikit-learn's, for the export."""
+    """Each has lessons of its own, and is handed back as scikit-learn's for the export."""
+    return [plain_network(_mean_weights(teacher, one, recipe, rng)) for one in recipe.networks]
+
+
+def _mean_weights(teacher: Teacher, settings: Network, recipe: Recipe, rng: Generator) -> list[Any]:
     inputs = teacher.lessons(1, rng).features.shape[1]
-    networks = [
-        DropoutNetwork(inputs, one.hidden, teacher.sites, recipe.site_share, one.penalty, rng)
-        for one in recipe.networks
-    ]
+    network = DropoutNetwork(inputs, settings.hidden, teacher.sites, settings.penalty, rng)
     starts = range(0, recipe.lessons - recipe.batch + 1, recipe.batch)
-    sums = [[np.zeros_like(part) for part in network.weights] for network in networks]
+    sums = [np.zeros_like(part) for part in network.weights]
     for done in range(recipe.rounds):
         lessons = _lessons(teacher, recipe, rng)
-        batches = [Lessons._make(part[at : at + recipe.batch] for part in lessons) for at in starts]
-        for network, settings, total in zip(networks, recipe.networks, sums, strict=True):
-            for batch in batches:
-                network.learn(batch, settings.step)
-                if done in recipe.averaged:
-                    for own, part in zip(total, network.weights, strict=True):
-                        own += part
-    steps = len(recipe.averaged) * len(starts)
-    return [plain_network([part / steps for part in total]) for total in sums]
+        for start in starts:
+            batch = Lessons._make(part[start : start + recipe.batch] for part in lessons)
+            network.learn(batch, settings.step)
+            if done in recipe.averaged:
+                for total, part in zip(sums, network.weights, strict=True):
+                    total += part
+    return [total / (len(recipe.averaged) * len(starts)) for total in sums]
 
 
 def plain_network(weights: list[Any]) -> MLPClassifier:

@@ -30,9 +30,9 @@ from tumortracer_tools.training.teachers.base import (
 
 _HOTSPOT_PATIENTS, _MOST_HOTSPOTS = 6, 1800
 _SCORED_WEIGHT = 1.5  # against an exome, or an extra tumour, which may come from a selected series
-_SMALLER_PANELS = 0.18
+_SMALLER_PANELS = 0.25
 _WITH_GAPS, _GAP = 0.12, 0.15  # a large panel, too, may lack a common driver
-_AS_EXOMES = 0.06  # no promoter and no fractions, for the sake of the classes that have no exomes
+_AS_EXOMES = 0.12  # no promoter and no fractions, for the sake of the classes that have no exomes
 _WITHOUT_COPIES, _WITHOUT_CALLS = 0.18, 0.04
 _WITHOUT_PROMOTER, _WITHOUT_FRACTIONS, _WITHOUT_CODONS, _LESS_PURE = 0.04, 0.08, 0.1, 0.2
 _HYPERMUTATED = 30

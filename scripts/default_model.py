@@ -18,6 +18,8 @@ SOURCE = (
     "TCGA open tier; MSK-IMPACT studies from cBioPortal (Zehir 2017, Nguyen 2022), under the "
     "ODbL 1.0; normal tissues from the Human Protein Atlas"
 )
+# An unknown primary is always met as a metastasis, but primaries are sent too.
+METASTASIS_WEIGHT = 2
 # For each site, the types that the panel studies' own codes fall into. The type with no codes
 # takes the rest; a site that is not listed has the one type that TCGA has there.
 PANEL_TYPES = {
@@ -71,6 +73,7 @@ def panel_labels(data: Path, sites: pd.DataFrame) -> pd.DataFrame:
     return panel.assign(
         cancer_type=list(map(cancer_type, panel["site"], codes)),
         role=panel["study"].map({"msk_impact_2017": "tumour"}).fillna("extra"),
+        prior_weight=panel["sample_type"].map({"metastasis": METASTASIS_WEIGHT}).fillna(1),
     )
 
 
@@ -85,9 +88,8 @@ def label_sheet(data: Path) -> pd.DataFrame:
         {"sample": "normal/" + tissues, "cancer_type": "normal", "site": "other", "role": "normal"}
     )
     sheet = pd.concat([tcga, second, profiles, normals, panel_labels(data, sites)])
-    return sheet[
-        ["sample", "patient", "cancer_type", "site", "sex", "role", "study", "sample_type"]
-    ]
+    for_training = ["sample", "patient", "cancer_type", "site", "sex", "role", "prior_weight"]
+    return sheet[[*for_training, "study", "sample_type"]]
 
 
 results_option = click.option("--results", type=click.Path(path_type=Path), default="build/default")

@@ -12,7 +12,8 @@ from tumortracer_tools.model.calling import NEVER, call_threshold
 from tumortracer_tools.model.file import load_model
 from tumortracer_tools.training.ensemble import sample_folds
 from tumortracer_tools.training.export import checked_graph, export
-from tumortracer_tools.training.labels import patient_folds
+from tumortracer_tools.training.labels import patient_folds, read_labels
+from tumortracer_tools.training.priors import class_shares
 from tumortracer_tools.training.train import Options
 
 
@@ -91,6 +92,14 @@ def test_an_extra_sample_is_held_out_only_with_its_scored_patient():
     assert (sorted(folds[0:12:2]), folds[12]) == ([0, 0, 1, 1, 2, 2], -1)
 
 
+def test_a_patient_counts_once_in_the_prior_at_their_weight(tmp_path):
+    lines = ["sample,patient,site,prior_weight", "a,p,lung,4", "b,p,lung,", "c,q,brain,"]
+    (tmp_path / "labels.csv").write_text("\n".join(lines))
+    shares = class_shares(read_labels(tmp_path / "labels.csv").assign(on_panel=True), on_panel=True)
+    # Every class starts from one patient.
+    assert shares.to_dict() == pytest.approx({"brain": 2 / 5.5, "lung": 3.5 / 5.5})
+
+
 def test_a_panel_cohort_trains_a_panel_model(cli, tmp_path):
     cohort = write_cohort(tmp_path)
     panel, exome, model = tmp_path / "panel.tsv", tmp_path / "exome.tsv", tmp_path / "m.model"
@@ -110,6 +119,8 @@ def test_a_panel_cohort_trains_a_panel_model(cli, tmp_path):
         (lambda sheet: sheet.head(9), "at least 5 patients"),
         (lambda sheet: sheet[sheet["site"] == "lung"], "at least two sites"),
         (lambda sheet: sheet.assign(role="control"), "line 2 has a role"),
+        (lambda sheet: sheet.assign(prior_weight="-1"), "line 2 has a prior_weight"),
+        (lambda sheet: sheet.assign(prior_weight="2,5"), "line 2 has a prior_weight"),
         (lambda sheet: sheet.assign(cancer_type="X"), "line 3 puts its label at another site"),
         (
             lambda sheet: pd.concat([sheet, sheet.tail(1).assign(sample="simulated-001", sex="")]),

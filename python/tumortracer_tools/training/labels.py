@@ -17,7 +17,7 @@ ROLES = ("tumour", "extra", "profile", "normal", "test")
 
 
 def read_labels(path: Path, label_column: str | None = None) -> pd.DataFrame:
-    """The labelled rows, indexed by sample, with `label`, `site`, `patient`, `sex` and `role`."""
+    """The labelled rows by sample: `label`, `site`, `patient`, `sex`, `role`, `prior_weight`."""
     sheet = read_sheet(path)
     default = "cancer_type" if "cancer_type" in sheet else "site"
     column = column_name(label_column or default)
@@ -41,15 +41,18 @@ def read_labels(path: Path, label_column: str | None = None) -> pd.DataFrame:
             "patient": optional("patient", sheet["sample"]),
             "sex": [sex.get(name, "") for name in sheet["sample"]],
             "role": optional("role", "tumour").str.lower().replace("tumor", "tumour"),
+            "prior_weight": pd.to_numeric(optional("prior_weight", "1"), errors="coerce"),
         }
     )
     labels = labels[labels["label"] != ""].drop_duplicates()
     first_site = labels.groupby("label")["site"].transform("first")
     first_spelling = labels.groupby(labels["label"].map(column_name))["label"].transform("first")
+    usable_weight = labels["prior_weight"].between(0, 100)
     faults = {
         "spells its label otherwise than an earlier line does": labels["label"] != first_spelling,
         "repeats its sample with other values": labels["sample"].duplicated(),
         f"has a role that is not one of {', '.join(ROLES)}": ~labels["role"].isin(ROLES),
+        "has a prior_weight that is not a number from 0 to 100": ~usable_weight,
         "puts its label at another site than an earlier line does": labels["site"] != first_site,
     }
     for cause, at_fault in faults.items():

@@ -10,9 +10,10 @@ _NORMAL_SHARE = 0.01
 
 
 def class_shares(labels: pd.DataFrame, on_panel: bool) -> "pd.Series[float]":
-    """Every label's share of the scored patients of one assay; none is zero."""
+    """Every label's weighted share of the scored patients of one assay; none is zero."""
     scored = labels[(labels["role"] == "tumour") & (labels["on_panel"] == on_panel)]
-    patients = scored.groupby("label")["patient"].nunique()
+    weights = scored.groupby(["label", "patient"])["prior_weight"].mean()
+    patients = weights.groupby("label").sum()
     sizes = patients.reindex(sorted(set(labels["label"])), fill_value=0).astype(float) + 1
     sizes[labels.loc[labels["role"] == "normal", "label"].unique()] = _NORMAL_SHARE * sizes.sum()
     return sizes / float(sizes.sum())

@@ -77,9 +77,13 @@ class PanelExpert:
         raw = split_groups(count_changes(calls, samples, columns, keys), groups)
         raw["hotspots"] = raw["hotspots"] > 0
         raw["doublets"] = count_doublets(calls, samples, known)
-        truncated = calls.matrix(samples, named("truncating", self.disrupted_genes), 0) > 0
-        raw["truncated"] = truncated & np.isin(self.disrupted_genes, self.nonsense_genes)
-        raw["fractions"] = calls.matrix(samples, named("fraction", self.genes), 0)
+        groups = {
+            "truncated": named("truncating", self.disrupted_genes),
+            "fractions": named("fraction", self.genes),
+        }
+        raw |= read_groups(calls, samples, groups, fill=0)
+        is_readable = np.isin(self.disrupted_genes, self.nonsense_genes)
+        raw["truncated"] = (raw["truncated"] > 0) & is_readable
         # An exome is too shallow for its fractions to compare with a panel's.
         raw["fractions"][genome_wide(calls, samples)] = 0
         raw["measured"] = self._measured(calls, samples) | (raw["genes"] > 0)

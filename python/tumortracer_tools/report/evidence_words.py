@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools.features.assay import TERT_PROMOTER
+from tumortracer_tools.features.table import UNREAD_CODON
 from tumortracer_tools.model.copy_changes import ARM_CHANGE
 from tumortracer_tools.model.experts.base import named
 from tumortracer_tools.model.experts.exome import SBS6, SBS96
@@ -91,9 +92,9 @@ class Comparison:
         return text, *whole_gene
 
     def _change(self, feature: str, note: str) -> str:
-        if note.startswith("codon ") or note in ("", "promoter"):
+        if note.startswith(UNREAD_CODON) or note in ("", "promoter"):
             bases = feature.split(":", 2)[2]
-            fallback = f"{bases} ({note})" if note.startswith("codon ") else bases
+            fallback = f"{bases} ({note})" if note.startswith(UNREAD_CODON) else bases
             return self.usual.protein_changes.get(feature, fallback)
         return re.sub("^in frame", "in-frame indel", note).replace(
             "splice site", "splice-site change"

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tumortracer_tools.features.table import UNREAD_CODON
 from tumortracer_tools.formats.calls.annotations import annotated_amino_acids
 from tumortracer_tools.genome.codons import Effect
 from tumortracer_tools.genome.consequences import amino_acid_pairs, is_substitution
@@ -14,7 +15,6 @@ from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS
 from tumortracer_tools.genome.transcripts import Ints, Mask, Transcripts
 
 LONG_DELETION = 5
-UNREAD_CODON = "codon"  # begins the note of a substitution whose amino acids are unknown
 # Each doublet on the forward strand, as old bases and new bases, and as the other strand has it.
 _DOUBLETS = {"CC>TT": ("CCTT", "GGAA"), "CC>AA": ("CCAA", "GGTT")}
 

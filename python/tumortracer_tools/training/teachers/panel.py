@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.mutations.rows import UNREAD_CODON
-from tumortracer_tools.features.table import FeatureTable, Matrix
+from tumortracer_tools.features.table import UNREAD_CODON, FeatureTable, Matrix
 from tumortracer_tools.genome.genes import cancer_genes
 from tumortracer_tools.model.experts.base import Raw, take
 from tumortracer_tools.model.experts.hotspots import gene_of, parse_change

@@ -1,6 +1,7 @@
 """What the panel expert reads and how it learns, on tables small enough to check by eye."""
 
 import numpy as np
+import onnx
 import pandas as pd
 import pytest
 from scipy.special import softmax
@@ -11,10 +12,10 @@ from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.model.experts.hotspots import count_doublets, parse_change
 from tumortracer_tools.model.experts.panel import PanelExpert
 from tumortracer_tools.training.committees import RECIPES, teach
-from tumortracer_tools.training.dropout import DropoutNetwork
+from tumortracer_tools.training.deep_fit import DeepFit
+from tumortracer_tools.training.deep_network import DeepNetwork
 from tumortracer_tools.training.emphasis import emphasis, surplus_deviance
 from tumortracer_tools.training.export import export
-from tumortracer_tools.training.networks import plain_network
 from tumortracer_tools.training.teachers.base import Lessons
 from tumortracer_tools.training.teachers.panel import PanelTeacher
 
@@ -140,33 +141,34 @@ def test_a_driver_is_stressed_and_a_passenger_of_a_much_mutated_class_is_not():
     assert passenger < 0.3
 
 
-def test_the_dropout_networks_gradients_are_those_of_its_loss(monkeypatch):
-    monkeypatch.setattr("tumortracer_tools.training.dropout._DROPOUT", 0)
+def test_a_deep_networks_gradients_are_those_of_its_loss(monkeypatch):
+    monkeypatch.setattr("tumortracer_tools.training.deep_fit._DROPOUT", 0)
     rng, sites, classes = np.random.default_rng(0), np.array(list("aab")), np.array([0, 1, 2, 0])
-    network, rows = DropoutNetwork(5, 4, sites, 0.3, rng), rng.normal(size=(4, 5))
+    fit, rows = DeepFit(5, 4, sites, 0.3, rng), rng.normal(size=(4, 5))
     offsets = rng.normal(size=(4, 3))
-    network.weights = [rng.normal(size=part.shape) for part in network.weights]
+    fit.network = DeepNetwork._make(rng.normal(size=part.shape) / 2 for part in fit.network)
 
-    def loss(first, bias, second):
-        hidden, linear = np.hsplit(rows @ first + bias, [4])
-        chance = softmax(hidden.clip(0) @ second + linear + offsets, axis=1)
+    def loss(network):
+        chance = softmax(np.log(network.predict_proba(rows)) + offsets, axis=1)
         of_site = (chance * (sites[classes, None] == sites)).sum(axis=1)
-        penalty = 0.3 / 2 * ((first**2).sum() + (second**2).sum())
-        return (penalty - np.log(chance[range(4), classes] * of_site).sum() / 2) / 4
+        penalty = 0.3 / 2 * sum((part**2).sum() for part in network if part.ndim > 1)
+        return (penalty - np.log(chance[range(4), classes] ** 0.3 * of_site**0.7).sum()) / 4
 
-    way = [rng.normal(size=part.shape) * 1e-6 for part in network.weights]
-    gain = loss(*map(np.add, network.weights, way)) - loss(*network.weights)
-    expected = sum(map(np.vdot, network.gradients(Lessons(rows, classes, offsets)), way))
-    assert gain == pytest.approx(expected, rel=1e-3)
+    gradients = fit.gradients(Lessons(rows, classes, offsets))
+    for name, part in fit.network._asdict().items():
+        way = rng.normal(size=part.shape) * 1e-7
+        gain = loss(fit.network._replace(**{name: part + way})) - loss(fit.network)
+        assert gain == pytest.approx(np.vdot(getattr(gradients, name), way), rel=1e-3), name
 
 
 @pytest.mark.parametrize("count", [2, 3])
-def test_an_exported_dropout_network_knows_what_no_line_separates(count):
+def test_an_exported_deep_network_knows_what_no_line_separates(count):
     rng = np.random.default_rng(0)
     rows = rng.integers(2, size=(256, 3)).astype(np.float32)
     classes = (rows[:, 0] != rows[:, 1]) * (1 + (count - 2) * rows[:, 2]).astype(int)
-    network = DropoutNetwork(3, 32, np.arange(count), 0.01, rng)
+    fit = DeepFit(3, 32, np.arange(count), 0.01, rng)
     for _ in range(300):
-        network.learn(Lessons(rows, classes, np.zeros((256, 1))), 0.02)
-    answers = export(plain_network(network.weights), rows).run(rows)
-    assert answers[range(256), classes].min() > 0.9
+        fit.learn(Lessons(rows, classes, np.zeros((256, 1))), 0.02)
+    graph = export(fit.network, rows)
+    onnx.checker.check_model(graph.onnx, full_check=True)
+    assert graph.run(rows)[range(256), classes].min() > 0.9

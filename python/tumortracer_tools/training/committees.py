@@ -15,7 +15,7 @@ from tumortracer_tools.features.table import Kind, Matrix
 from tumortracer_tools.model.committee import Committee, distance_from
 from tumortracer_tools.model.graph import Graph
 from tumortracer_tools.training.export import export
-from tumortracer_tools.training.networks import Network, Recipe, fit_dropout_networks, fit_networks
+from tumortracer_tools.training.networks import Network, Recipe, fit_deep_networks, fit_networks
 from tumortracer_tools.training.priors import class_shares
 from tumortracer_tools.training.teachers.base import Teacher
 from tumortracer_tools.training.teachers.exome import ExomeTeacher
@@ -29,7 +29,7 @@ RECIPES = {
     "exome": Recipe(
         [Network(320, 0.07, 8e-3)] * 2 + [Network(0, 0.03, 1.2e-2)], rounds=100, lessons=8192
     ),
-    "panel": Recipe([Network(256, 0.11, 5e-3)] * 4, rounds=36, lessons=16384, dropout=True),
+    "panel": Recipe([Network(320, 0.12, 5e-3)] * 4, rounds=48, lessons=16384, deep=True),
     "core_genes": Recipe(
         [Network(512, 0.03, 5e-3)] * 2 + [Network(0, 0.005, 1.2e-2)], rounds=80, lessons=8192
     ),
@@ -89,7 +89,7 @@ def teach(teacher: Teacher, recipe: Recipe, rng: Generator) -> Taught:
     samples = len(teacher.class_of)
     lessons, widest = min(recipe.lessons, max(2 * samples, 128)), max(samples // 8, 24)
     networks = [replace(n, hidden=min(n.hidden, widest)) for n in recipe.networks]
-    fit = fit_dropout_networks if recipe.dropout else fit_networks
+    fit = fit_deep_networks if recipe.deep else fit_networks
     learners = fit(teacher, replace(recipe, networks=networks, lessons=lessons), rng)
     committee = Committee(
         expert=teacher.expert,

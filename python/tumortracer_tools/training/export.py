@@ -1,30 +1,38 @@
-"""scikit-learn to ONNX, checked against the learner itself."""
+"""Learners to ONNX, checked against the learner itself."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from onnx import ModelProto
 from skl2onnx import convert_sklearn
 from skl2onnx.common.data_types import FloatTensorType
 
 from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.model.graph import TOLERANCE, Graph, Probabilities
+from tumortracer_tools.training.deep_network import DeepNetwork
 
 _TEST_VECTORS = 8
 
 
 def export(learner: Any, examples: Matrix) -> Graph:
     """Convert a fitted classifier, and check it on `examples`, rows such as it will be given."""
-    converted = convert_sklearn(
+    is_deep = isinstance(learner, DeepNetwork)
+    converted = learner.to_onnx() if is_deep else _from_sklearn(learner, examples.shape[1])
+    return checked_graph(converted.SerializeToString(), examples, learner.predict_proba)
+
+
+def _from_sklearn(learner: Any, inputs: int) -> ModelProto:
+    converted: ModelProto = convert_sklearn(
         learner,
         name="tumortracer",
-        initial_types=[("features", FloatTensorType([None, examples.shape[1]]))],
+        initial_types=[("features", FloatTensorType([None, inputs]))],
         options={"zipmap": False},
         target_opset={"": 17, "ai.onnx.ml": 3},
     )
     # The converter lists its operator sets in an order that changes from run to run.
     converted.opset_import.sort(key=lambda opset: (opset.domain, opset.version))
-    return checked_graph(converted.SerializeToString(), examples, learner.predict_proba)
+    return converted
 
 
 def checked_graph(
@@ -39,5 +47,5 @@ def checked_graph(
     graph = Graph(onnx, vectors, original(vectors).astype(np.float64))
     error = np.abs(graph.run(examples) - original(examples)).max()
     if not error <= TOLERANCE:
-        raise RuntimeError(f"the ONNX export differs from scikit-learn by {error:.2g}")
+        raise RuntimeError(f"the ONNX export differs from its learner by {error:.2g}")
     return graph

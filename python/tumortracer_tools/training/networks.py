@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, issparse
 from sklearn.neural_network import MLPClassifier
 
 from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.training.dropout import DropoutNetwork, as_plain_layers
-from tumortracer_tools.training.teachers.base import Lessons, Teacher
+from tumortracer_tools.training.deep_fit import DeepFit
+from tumortracer_tools.training.deep_network import DeepNetwork
+from tumortracer_tools.training.teachers.base import Lessons, Teacher, normal
 
 _BATCH = 512
+_BLUR = 0.2
 
 
 @dataclass(frozen=True)
 class Network:
-    hidden: int  # units in its one hidden layer; none makes a logistic regression
+    hidden: int  # units in its first hidden layer; none makes a logistic regression
     penalty: float
     step: float
 
@@ -28,7 +29,7 @@ class Recipe:
     networks: Sequence[Network]
     rounds: int
     lessons: int  # freshly drawn in each round
-    dropout: bool = False  # only such networks take a teacher's offsets
+    deep: bool = False  # only such networks take a teacher's offsets
 
     @property
     def batch(self) -> int:
@@ -52,65 +53,65 @@ def fit_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPCl
         )
         for network in recipe.networks
     ]
-    means: list[list[Any]] = [[0] * (4 if one.hidden else 2) for one in recipe.networks]
+    means = [_MeanWeights() for _ in networks]
     for done in range(recipe.rounds):
         features, classes, _ = _lessons(teacher, recipe, rng)
         for network, mean in zip(networks, means, strict=True):
             network.partial_fit(features, classes, classes=np.arange(len(teacher.classes)))
             if done in recipe.averaged:
-                for at, weights in enumerate(network.coefs_ + network.intercepts_):
-                    mean[at] += weights / len(recipe.averaged)
-    return [_with_layers(network, mean) for network, mean in zip(networks, means, strict=True)]
+                mean.add(network.coefs_ + network.intercepts_)
+    for network, mean in zip(networks, means, strict=True):
+        weights, layers = mean.rounded(), len(network.coefs_)
+        network.coefs_, network.intercepts_ = weights[:layers], weights[layers:]
+    return networks
 
 
-def fit_dropout_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[MLPClassifier]:
-    """Each has lessons of its own, and is handed back as scikit-learn's for the export."""
-    return [plain_network(_mean_weights(teacher, one, recipe, rng)) for one in recipe.networks]
+def fit_deep_networks(teacher: Teacher, recipe: Recipe, rng: Generator) -> list[DeepNetwork]:
+    """Each has lessons of its own."""
+    return [_fit_deep_network(teacher, settings, recipe, rng) for settings in recipe.networks]
 
 
-def _mean_weights(teacher: Teacher, settings: Network, recipe: Recipe, rng: Generator) -> list[Any]:
+def _fit_deep_network(
+    teacher: Teacher, settings: Network, recipe: Recipe, rng: Generator
+) -> DeepNetwork:
     inputs = teacher.lessons(1, rng).features.shape[1]
-    network = DropoutNetwork(inputs, settings.hidden, teacher.sites, settings.penalty, rng)
+    fit = DeepFit(inputs, settings.hidden, teacher.sites, settings.penalty, rng)
     starts = range(0, recipe.lessons - recipe.batch + 1, recipe.batch)
-    sums = [np.zeros_like(part) for part in network.weights]
+    mean = _MeanWeights()
     for done in range(recipe.rounds):
         lessons = _lessons(teacher, recipe, rng)
+        # Blurred inputs keep a network from knowing a tumour by its exact values.
+        values = lessons.features.data if issparse(lessons.features) else lessons.features
+        values *= 1 + _BLUR * normal(rng, values.shape)
         for start in starts:
             batch = Lessons._make(part[start : start + recipe.batch] for part in lessons)
-            network.learn(batch, settings.step)
+            fit.learn(batch, settings.step)
             if done in recipe.averaged:
-                for total, part in zip(sums, network.weights, strict=True):
-                    total += part
-    return [total / (len(recipe.averaged) * len(starts)) for total in sums]
+                mean.add(fit.network)
+    return DeepNetwork._make(mean.rounded())
 
 
-def plain_network(weights: list[Any]) -> MLPClassifier:
-    """From the weights of a DropoutNetwork."""
-    layers = as_plain_layers(weights)
-    if layers[1].shape[1] == 2:  # scikit-learn has one output for two classes: their log odds
-        layers[1], layers[3] = np.diff(layers[1]), np.diff(layers[3])
-    inputs, hidden = layers[0].shape
-    network = MLPClassifier((hidden,), random_state=0)
-    network.partial_fit(np.zeros((1, inputs), np.float32), [0], classes=range(weights[2].shape[1]))
-    return _with_layers(network, layers)
+class _MeanWeights:
+    def __init__(self) -> None:
+        self._sums: list[Matrix] = []
+        self._count = 0
+
+    def add(self, weights: Sequence[Matrix]) -> None:
+        self._sums = self._sums or [np.zeros_like(part) for part in weights]
+        for total, part in zip(self._sums, weights, strict=True):
+            total += part
+        self._count += 1
+
+    def rounded(self) -> list[np.ndarray]:
+        """Rounding matrices to a grid costs no accuracy, and shrinks a model file to a quarter."""
+        means = [total / self._count for total in self._sums]
+        return [np.round(m * 512) / 512 + np.float32(0) if m.ndim > 1 else m for m in means]
 
 
 def _lessons(teacher: Teacher, recipe: Recipe, rng: Generator) -> Lessons:
     features, classes, offsets = teacher.lessons(recipe.lessons, rng)
     is_sparse = np.count_nonzero(features[:256]) < 0.1 * features[:256].size
     return Lessons(_sparse(features) if is_sparse else features, classes, offsets)
-
-
-def _with_layers(network: MLPClassifier, layers: list[Any]) -> MLPClassifier:
-    network.coefs_ = [_compressible(weights) for weights in layers[: network.n_layers_ - 1]]
-    network.intercepts_ = layers[network.n_layers_ - 1 :]
-    return network
-
-
-def _compressible(weights: np.ndarray) -> np.ndarray:
-    """Rounding to a grid costs no accuracy, and lets the model file shrink to a quarter."""
-    rounded: np.ndarray = np.round(weights * 512) / 512 + np.float32(0)
-    return rounded
 
 
 def _sparse(dense: Matrix) -> csr_matrix:

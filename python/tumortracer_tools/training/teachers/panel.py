@@ -21,6 +21,7 @@ from tumortracer_tools.training.teachers.base import (
     Teacher,
     chance,
     commonest,
+    dropped,
     patient_weights,
     recurrent_hotspots,
     thinned,
@@ -34,6 +35,7 @@ _WITH_GAPS, _GAP = 0.12, 0.15  # a large panel, too, may lack a common driver
 _AS_EXOMES = 0.12  # no promoter and no fractions, for the sake of the classes that have no exomes
 _WITHOUT_COPIES, _WITHOUT_CALLS = 0.18, 0.04
 _WITHOUT_PROMOTER, _WITHOUT_FRACTIONS, _WITHOUT_CODONS, _LESS_PURE = 0.04, 0.08, 0.1, 0.2
+_MISSED_COPY_CALLS = 0.15  # callers differ over changes near their thresholds
 _HYPERMUTATED = 30
 # One change counts towards several hotspots, so each is given less.
 _GROUP_EMPHASIS = {
@@ -94,6 +96,8 @@ class PanelTeacher(Teacher):
         copies = np.where(self.raw["segments"][calls], calls, donors)
         raw = take({name: v for name, v in self.raw.items() if name not in _COPY_NUMBER}, calls)
         raw |= take({name: self.raw[name] for name in _COPY_NUMBER}, copies)
+        for name in ("amplified", "deleted"):
+            raw[name] = dropped(raw[name], _MISSED_COPY_CALLS, rng)
         raw["truncated"] &= ~chance(rng, _WITHOUT_CODONS, (count, 1))
         as_exome = chance(rng, _AS_EXOMES, (count,))
         has_fractions = ~as_exome & ~chance(rng, _WITHOUT_FRACTIONS, (count,))

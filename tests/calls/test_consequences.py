@@ -163,9 +163,12 @@ def test_vcf_annotations(field, tmp_path):
 
 @pytest.mark.parametrize(("build", "position"), [("GRCh37", 1295228), ("GRCh38", 1295113)])
 @pytest.mark.parametrize(
-    ("assay", "kept"), [(None, True), ("genome", True), ("IMPACT341", True), ("exome", False)]
+    ("assay", "kept"),
+    [(None, True), ("genome", True), ("IMPACT341", True), ("genes.txt", True), ("exome", False)],
 )
-def test_tert_promoter(build, position, assay, kept, tmp_path):
+def test_tert_promoter(build, position, assay, kept, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "genes.txt").write_text("TERT\nTP53\n")
     lines = [f"5 {position + shift} . G A . PASS ." for shift in (0, 22, 40)]
     vcf = write_vcf(tmp_path / "t.vcf", lines, columns=(), build=build)
     promoter = {"hotspot:TERT_promoter:c.-124C>T": 1, "hotspot:TERT_promoter:c.-146C>T": 1}

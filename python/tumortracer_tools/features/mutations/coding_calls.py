@@ -55,7 +55,8 @@ class CodingCalls:
         ledger.drop_all_but(record[np.append(hits["change"], promoter)], NONCODING)
         owner = sample[hits["change"]]
         self.hits = self._as_reported(hits, owner)[self._measured[self._assay[owner], hits["gene"]]]
-        wanted = [assay is None or assay.measures(TERT_PROMOTER) for assay in cohort.assays]
+        # A vendor's list seldom names the promoter, but a call there shows that it was covered.
+        wanted = [assay is None or assay.kind != "exome" for assay in cohort.assays]
         self._promoter = promoter[np.array(wanted, bool)[sample[promoter]]]
         ledger.drop_all_but(record[np.append(self.hits["change"], self._promoter)], OUTSIDE_ASSAY)
 

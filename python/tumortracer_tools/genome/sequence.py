@@ -12,6 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pysam
 from numpy.typing import NDArray
 from pysam.utils import SamtoolsError
@@ -58,8 +59,7 @@ class Reference:
 
     def bases(self, loci: Ints, contigs: Sequence[str]) -> Bases:
         """The base at each locus, of any shape; `contigs` names the loci's contig indices."""
-        tiles = np.sort(loci.ravel() // _TILE)
-        tiles = tiles[np.diff(tiles, prepend=-2) > 0]
+        tile_of, tiles = pd.factorize(loci.ravel() // _TILE, sort=True)
         opens_contig = tiles * _TILE % (1 << POSITION_BITS) == 0
         runs = np.flatnonzero((np.diff(tiles, prepend=-3) > 1) | opens_contig)
         own_names = {chromosome(name) or name: name for name in self.lengths}
@@ -70,7 +70,7 @@ class Reference:
                 name = own_names.get(contigs[contig]) if contig >= 0 else None
                 text = self.stretch(name, start, (end - run) * _TILE)
                 found.data[run * _TILE : end * _TILE] = text.encode("ascii", "replace")
-        places = np.searchsorted(tiles, loci // _TILE) * _TILE + loci % _TILE
+        places = tile_of.reshape(loci.shape) * _TILE + loci % _TILE
         codes: Bases = _CODES[found[places]]
         return codes
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import ModelProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, helper, numpy_helper
 from scipy.special import expit, softmax
 
 from tumortracer_tools.features.table import Matrix
+from tumortracer_tools.training.onnx_model import onnx_model
 
 _SHARPNESS = 4.0  # of the bend: the higher, the more it is ReLU's
 
@@ -50,16 +51,12 @@ class DeepNetwork(NamedTuple):
             helper.make_node("Gemm", ["features", "from_inputs", "hidden"], ["logits"]),
             helper.make_node("Softmax", ["logits"], ["probabilities"]),
         ]
+        values = self._asdict() | {"sharpness": _SHARPNESS}
+        constants = [
+            numpy_helper.from_array(np.asarray(v, np.float32), k) for k, v in values.items()
+        ]
         inputs, classes = self.from_inputs.shape
-        constants = self._asdict() | {"sharpness": _SHARPNESS}
-        graph = helper.make_graph(
-            nodes,
-            "tumortracer",
-            [helper.make_tensor_value_info("features", TensorProto.FLOAT, [None, inputs])],
-            [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, [None, classes])],
-            [numpy_helper.from_array(np.asarray(v, np.float32), k) for k, v in constants.items()],
-        )
-        return helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", 17)])
+        return onnx_model("tumortracer", nodes, constants, inputs, classes)
 
 
 def bend(sums: Matrix) -> tuple[Matrix, Matrix]:

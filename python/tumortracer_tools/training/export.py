@@ -11,6 +11,7 @@ from skl2onnx.common.data_types import FloatTensorType
 from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.model.graph import TOLERANCE, Graph, Probabilities
 from tumortracer_tools.training.deep_network import DeepNetwork
+from tumortracer_tools.training.onnx_model import OPSETS
 
 _TEST_VECTORS = 8
 
@@ -28,7 +29,7 @@ def _from_sklearn(learner: Any, inputs: int) -> ModelProto:
         name="tumortracer",
         initial_types=[("features", FloatTensorType([None, inputs]))],
         options={"zipmap": False},
-        target_opset={"": 17, "ai.onnx.ml": 3},
+        target_opset=OPSETS,
     )
     # The converter lists its operator sets in an order that changes from run to run.
     converted.opset_import.sort(key=lambda opset: (opset.domain, opset.version))

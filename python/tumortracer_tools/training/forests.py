@@ -13,6 +13,7 @@ from sklearn import config_context
 from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.model.graph import Graph, Probabilities
 from tumortracer_tools.training.export import checked_graph
+from tumortracer_tools.training.onnx_model import onnx_model
 
 Indices = NDArray[np.intp]
 Grown = TypeVar("Grown")
@@ -50,20 +51,9 @@ class Forest:
             n_targets=self.classes,
             **_attributes(self.trees),
         )
-        shape = {"features": examples.shape[1], "probabilities": self.classes}
-        features, shares = (
-            helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, width])
-            for name, width in shape.items()
-        )
-        graph = helper.make_graph(
-            [ensemble, helper.make_node("Div", ["votes", "voters"], ["probabilities"])],
-            "forest",
-            [features],
-            [shares],
-            [helper.make_tensor("voters", TensorProto.FLOAT, [], [self.voters])],
-        )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 3)]
-        onnx = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        nodes = [ensemble, helper.make_node("Div", ["votes", "voters"], ["probabilities"])]
+        voters = helper.make_tensor("voters", TensorProto.FLOAT, [], [self.voters])
+        onnx = onnx_model("forest", nodes, [voters], examples.shape[1], self.classes)
         return checked_graph(onnx.SerializeToString(), examples, self.votes)
 
 

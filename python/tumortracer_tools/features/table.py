@@ -19,7 +19,7 @@ COLUMNS = ["sample", "feature", "value", "note"]
 TEXT_COLUMNS = ["sample", "feature", "note"]
 Matrix = NDArray[np.float32]
 BLOCK_ROWS = 2_000_000
-UNREAD_CODON = "codon"  # begins the note of a substitution whose amino acids are unknown
+UNREAD_CODON = "codon "  # begins the note of a substitution whose amino acids are unknown
 
 
 @dataclass(frozen=True)

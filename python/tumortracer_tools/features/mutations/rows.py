@@ -168,7 +168,7 @@ def _note(codon: int, net: int, amino_acids: str, protein: str) -> str:
     if net:
         return f"{'frameshift' if net % 3 else 'in frame'} at codon {codon}"
     pair = amino_acids or annotated_amino_acids(protein, codon)
-    return f"{pair[0]}{codon}{pair[1]}" if pair else f"{UNREAD_CODON} {codon}"
+    return f"{pair[0]}{codon}{pair[1]}" if pair else f"{UNREAD_CODON}{codon}"
 
 
 def named_rows(notes: Mapping[tuple[int, str], str]) -> Rows:

@@ -1,17 +1,8 @@
 """A tumour's report on A4 pages, for places that cannot show HTML. Lengths are in points."""
 
-from collections.abc import Iterator
-from functools import cache
-from html import escape
-from importlib.util import find_spec
+from collections.abc import Sequence
+from itertools import accumulate, zip_longest
 from pathlib import Path
-from typing import Any
-
-from reportlab import platypus
-from reportlab.lib.pagesizes import A4
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFont
 
 from tumortracer_tools.report.blocks import (
     BAR_COLOURS,
@@ -22,166 +13,132 @@ from tumortracer_tools.report.blocks import (
     Table,
     is_called,
 )
-from tumortracer_tools.report.drawing import FAINT, INK, RULE, WIDTH, Drawing
+from tumortracer_tools.report.drawing import FAINT, INK, RULE, WIDTH, Drawing, Text
 from tumortracer_tools.report.layout import sections
+from tumortracer_tools.report.pdf_pages import SPAN, Strip, wrap, write_pages
 
-_MARGIN, _FRAME_PADDING = 32, 6
-_SPAN = A4[0] - 2 * (_MARGIN + _FRAME_PADDING)
-_REGULAR, _BOLD = "DejaVuSans", "DejaVuSans-Bold"
 _BODY, _SMALL, _TINY = 7.6, 6.6, 5.8
-_BAR_TEXT = 42
+_LEADING = 1.25
+_PADDING, _BAR_TEXT = 6, 42
 _LONGEST_RUNNING_NAME = 60
 _BOXES = {"answer": "#e9f5f3", "against": "#fdf3e1"}
+Lines = list[list[Text]]
 
 
 def write_pdf(report: Report, path: Path) -> None:
-    _register_fonts()
-    story = [
-        _text(f"Tissue of origin of {report['sample']}", 9, bold=True, spaceAfter=4),
-        _boxed(report["headline"], 10.5, "answer" if is_called(report) else "against"),
+    strips = [
+        *_text(f"Tissue of origin of {report['sample']}", 9, bold=True, below=4),
+        *_boxed(report["headline"], 10.5, "answer" if is_called(report) else "against"),
     ]
     for section in sections(report):
-        if section.name == "evidence":
-            story.append(platypus.PageBreak())
-        if section.title:
-            story.append(_text(section.title, 9.5, bold=True, spaceBefore=6, keepWithNext=True))
-        story += [flowable for block in section.blocks for flowable in _flowables(block)]
-    story.append(_text(report["notice"], _SMALL, bold=True, spaceBefore=5))
-
-    def running_foot(canvas: Any, document: Any) -> None:
-        name = " ".join(report["sample"].split())[:_LONGEST_RUNNING_NAME]
-        canvas.setFont(_REGULAR, _SMALL)
-        canvas.setFillColor(FAINT)
-        text = f"{name}. Research use only. Page {document.page}"
-        canvas.drawRightString(A4[0] - _MARGIN - _FRAME_PADDING, _MARGIN - 10, text)
-
-    margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
-    document = platypus.SimpleDocTemplate(
-        str(path),
-        pagesize=A4,
-        title=report["sample"],
-        creator="TumorTracer Tools",
-        invariant=True,  # no date and no random id
-        initialFontName=_REGULAR,
-        **margins,
-    )
-    document.build(story, onFirstPage=running_foot, onLaterPages=running_foot)
+        own = _kept(_text(section.title, 9.5, bold=True, above=6)) if section.title else []
+        own += [strip for block in section.blocks for strip in _strips(block)]
+        if own and section.name == "evidence":
+            own[0].starts_page = True
+        strips += own
+    strips += _text(report["notice"], _SMALL, bold=True, above=5)
+    name = " ".join(report["sample"].split())[:_LONGEST_RUNNING_NAME]
+    write_pages(strips, report["sample"], f"{name}. Research use only.", path)
 
 
-@cache
-def _register_fonts() -> None:
-    """matplotlib ships fonts with Greek and Cyrillic, and is found here without being imported."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    for name in (_REGULAR, _BOLD):
-        registerFont(TTFont(name, Path(package.origin).parent / f"mpl-data/fonts/ttf/{name}.ttf"))
-
-
-def _text(
-    text: str, size: float, colour: str = INK, bold: bool = False, note: str = "", **spacing: Any
-) -> Any:
-    font = _BOLD if bold else _REGULAR
-    style = ParagraphStyle(
-        "", fontName=font, fontSize=size, leading=1.25 * size, textColor=colour, **spacing
-    )
-    faint = f' <font size="{_SMALL}" color="{FAINT}">({escape(note)})</font>' if note else ""
-    return platypus.Paragraph(escape(text) + faint, style)
-
-
-def _boxed(text: str, size: float, kind: str) -> Any:
-    style = [
-        ("BACKGROUND", (0, 0), (0, 0), _BOXES[kind]),
-        ("LINEBEFORE", (0, 0), (0, 0), 3, BAR_COLOURS[kind], "butt"),
-        ("BOTTOMPADDING", (0, 0), (0, 0), 5),
-    ]
-    cell = _text(text, size, bold=True)
-    return platypus.Table([[cell]], [_SPAN], style=style, spaceAfter=3, splitInRow=1)
-
-
-def _flowables(block: Block) -> Iterator[Any]:
+def _strips(block: Block) -> list[Strip]:
     if isinstance(block, Table):
-        yield _table(block)
-    elif isinstance(block, Drawing):
-        caption = f"{block.title}. {block.caption}"
-        yield _text(caption, _SMALL, FAINT, spaceBefore=3, spaceAfter=2, keepWithNext=True)
-        yield _Figure(block)
-    else:
-        yield _paragraph(block)
+        return _table(block)
+    if isinstance(block, Drawing):
+        caption = _text(f"{block.title}. {block.caption}", _SMALL, FAINT, above=3, below=2)
+        return [*_kept(caption), Strip(block, SPAN / WIDTH)]
+    return _paragraph(block)
 
 
-def _paragraph(block: Paragraph) -> Any:
+def _paragraph(block: Paragraph) -> list[Strip]:
     if block.style == "warning":
         return _boxed(block.text, _BODY, "against")
     size, colour = (_SMALL, FAINT) if block.style == "note" else (_BODY, INK)
-    return _text(block.text, size, colour, spaceBefore=2)
+    return _text(block.text, size, colour, above=2)
 
 
-def _table(table: Table) -> Any:
-    widths = [_SPAN * share / sum(table.widths) for share in table.widths]
+def _kept(strips: list[Strip]) -> list[Strip]:
+    for strip in strips:
+        strip.keep_with_next = True
+    return strips
 
-    def flowable(cell: Cell, width: float) -> Any:
-        if cell.bar is not None:
-            return _Bar(cell.text, max(width - _BAR_TEXT - 6, 0) * cell.bar, table.colour)
-        return _text(cell.text, _TINY if table.small else _BODY, note=cell.note)
 
-    rows = [[flowable(*own) for own in zip(row, widths, strict=True)] for row in table.rows]
-    everywhere = (0, 0), (-1, -1)
-    style: list[tuple[Any, ...]] = [
-        ("VALIGN", *everywhere, "TOP"),
-        ("LINEBELOW", *everywhere, 0.3, RULE),
-        ("LEFTPADDING", *everywhere, 0),
-        ("TOPPADDING", *everywhere, 1),
-        ("BOTTOMPADDING", *everywhere, 1.5),
+def _row(columns: Sequence[Lines], size: float, above: float, below: float) -> list[Strip]:
+    """A strip for each line of the columns, so that only a row taller than a page is divided."""
+    lines = list(zip_longest(*columns, fillvalue=[]))
+    strips = []
+    for at, line in enumerate(lines):
+        top, is_last = above if at == 0 else 0, at == len(lines) - 1
+        texts = [text._replace(y=top + size) for cell in line for text in cell]
+        drawing = Drawing("", "", top + _LEADING * size + below * is_last, texts=texts)
+        strips.append(Strip(drawing, keep_with_next=not is_last))
+    return strips
+
+
+def _text(
+    text: str,
+    size: float,
+    colour: str = INK,
+    bold: bool = False,
+    above: float = 0,
+    below: float = 0,
+    inset: float = 0,
+) -> list[Strip]:
+    lines = wrap([Text(inset, 0, text, size=size, colour=colour, bold=bold)], SPAN - 2 * inset)
+    return _row([lines], size, above, below)
+
+
+def _gap(height: float) -> Strip:
+    return Strip(Drawing("", "", height))
+
+
+def _boxed(text: str, size: float, kind: str) -> list[Strip]:
+    strips = _text(text, size, bold=True, above=3, below=5, inset=_PADDING)
+    for strip in strips:
+        height = strip.height + 0.5  # an overlap, or a viewer may show a seam
+        strip.drawing.box(_BOXES[kind], 0, 0, SPAN, height)
+        strip.drawing.box(BAR_COLOURS[kind], -1.5, 0, 3, height)
+    return [*strips, _gap(3)]
+
+
+def _table(table: Table) -> list[Strip]:
+    widths = [SPAN * share / sum(table.widths) for share in table.widths]
+    places = list(zip(accumulate(widths, initial=0.0), widths, strict=False))
+    header = _header(table.header, places) if table.header else []
+    rows = [strip for row in table.rows for strip in _body_row(table, row, places)]
+    for strip in rows:
+        strip.header = header
+    return [*_kept([_gap(3), *header]), *rows]
+
+
+def _header(titles: Sequence[str], places: Sequence[tuple[float, float]]) -> list[Strip]:
+    columns = [
+        wrap([Text(x, 0, title, "start", _SMALL, FAINT if x else INK, not x)], width - _PADDING)
+        for title, (x, width) in zip(titles, places, strict=True)
     ]
-    if table.header:
-        first, *rest = table.header
-        rows.insert(0, [_text(first, _SMALL, bold=True), *(_text(t, _SMALL, FAINT) for t in rest)])
-        style += [("VALIGN", (0, 0), (-1, 0), "BOTTOM"), ("LINEBELOW", (0, 0), (-1, 0), 0.4, FAINT)]
-    repeated = bool(table.header)
-    return platypus.Table(
-        rows, widths, style=style, spaceBefore=3, repeatRows=repeated, splitInRow=1
-    )
+    depth = max(map(len, columns))
+    at_bottom: list[Lines] = [[[]] * (depth - len(lines)) + lines for lines in columns]
+    return _ruled(_row(at_bottom, _SMALL, 1, 1.5), FAINT, 0.4)
 
 
-class _Bar(platypus.Flowable):  # type: ignore[misc]
-    def __init__(self, text: str, length: float, colour: str) -> None:
-        super().__init__()
-        self.height = 1.25 * _BODY
-        self._text, self._length, self._colour = text, length, colour
+def _body_row(
+    table: Table, cells: Sequence[Cell], places: Sequence[tuple[float, float]]
+) -> list[Strip]:
+    size = _TINY if table.small else _BODY
+    placed = list(zip(cells, places, strict=True))
+    columns = []
+    for cell, (x, width) in placed:
+        note = [Text(x, 0, f"({cell.note})", size=_SMALL)] if cell.note else []
+        texts = [Text(x, 0, cell.text, size=size, colour=INK), *note]
+        columns.append(wrap(texts, width - _PADDING))
+    strips = _row(columns, size, 1, 1.5)
+    for cell, (x, width) in placed:
+        length = max(width - _BAR_TEXT - _PADDING, 0) * (cell.bar or 0)
+        if length > 0.2:  # a viewer draws any less as a line
+            strips[0].drawing.box(table.colour, x + _BAR_TEXT, 3.5, length, 5)
+    return _ruled(strips, RULE, 0.3)
 
-    def draw(self) -> None:
-        self.canv.setFont(_REGULAR, _BODY)
-        self.canv.setFillColor(INK)
-        self.canv.drawString(0, self.height - _BODY, self._text)
-        if self._length > 0.2:  # a viewer draws any less as a line
-            self.canv.setFillColor(self._colour)
-            self.canv.rect(_BAR_TEXT, 2, self._length, 5, stroke=0, fill=1)
 
-
-class _Figure(platypus.Flowable):  # type: ignore[misc]
-    def __init__(self, drawing: Drawing) -> None:
-        super().__init__()
-        self.width, self.height = _SPAN, drawing.height * _SPAN / WIDTH
-        self._drawing = drawing
-
-    def draw(self) -> None:
-        canvas, top = self.canv, self._drawing.height
-        canvas.scale(_SPAN / WIDTH, _SPAN / WIDTH)
-        for colour, boxes in self._drawing.boxes.items():
-            canvas.setFillColor(colour)
-            for x, y, width, height in boxes:
-                canvas.rect(x, top - y - height, width, height, stroke=0, fill=1)
-        write = {
-            "start": canvas.drawString,
-            "middle": canvas.drawCentredString,
-            "end": canvas.drawRightString,
-        }
-        for text in self._drawing.texts:
-            canvas.saveState()
-            canvas.translate(text.x, top - text.y)
-            if text.upright:
-                canvas.rotate(90)
-            canvas.setFont(_BOLD if text.bold else _REGULAR, text.size)
-            canvas.setFillColor(text.colour)
-            write[text.anchor](0, 0, text.text)
-            canvas.restoreState()
+def _ruled(strips: list[Strip], colour: str, thickness: float) -> list[Strip]:
+    strips[-1].drawing.box(colour, 0, strips[-1].height, SPAN, -thickness)
+    return strips

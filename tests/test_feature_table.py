@@ -11,6 +11,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.features import table as table_module
 from tumortracer_tools.features import table_file
 from tumortracer_tools.features.assay import EXOME, TRANSCRIPTOME, Assay
+from tumortracer_tools.features.expression import exon_lengths
 from tumortracer_tools.features.table import COLUMNS, FeatureTable, SampleInfo, combine
 from tumortracer_tools.features.table_file import read_table, write_table
 
@@ -28,6 +29,7 @@ def block_size(request, monkeypatch):
     if request.param == "many blocks":
         monkeypatch.setattr(table_module, "BLOCK_ROWS", 2)
         monkeypatch.setattr(table_file, "_BLOCK_CHARACTERS", 60)
+        monkeypatch.setattr(table_file, "_BLOCK_CELLS", 20)
 
 
 def test_a_matrix_tells_not_measured_from_zero():
@@ -102,7 +104,7 @@ def test_a_file_cut_anywhere_is_an_error(tmp_path, name):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format=2", "format=3", "upgrade"),
+        ("format=3", "format=4", "upgrade"),
         ("kind=segments", "kind=methylation", "upgrade"),
         ("kind=segments\t", "", "damaged"),
         ("#tumortracer-features", "gene", "not a feature table"),
@@ -150,19 +152,62 @@ def test_a_table_of_format_1_is_read_whole(tmp_path):
     assert values(table) == {"gene:ALB": 1.5}
 
 
+def test_a_matrix_of_format_2_is_read_whole(tmp_path):
+    (tmp_path / "t.tsv").write_text(
+        "#tumortracer-features\tformat=2\tkind=expression\trows=2\tmatrix=1\n"
+        "#assay\ttranscriptome\ttranscriptome\t\n"
+        "sample\tfeature\tvalue\tnote\n"
+        "A\tinfo:assay\t\ttranscriptome\nB\tinfo:assay\t\ttranscriptome\n"
+        "#matrix\tA\tB\ngene:ALB\t1.5\tNaN\n"
+    )
+    table = read_table(tmp_path / "t.tsv")
+    assert (values(table, "A"), values(table, "B")) == ({"gene:ALB": 1.5}, {})
+
+
+ABOUT_A_SAMPLE = st.builds(
+    SampleInfo,
+    st.just(TRANSCRIPTOME),
+    problems=st.lists(st.sampled_from("pq"), max_size=2).map(tuple),
+    accounting=st.dictionaries(st.sampled_from("ab"), st.sampled_from(["", "x", "=1"])),
+)
+
+
+@given(st.lists(ABOUT_A_SAMPLE, min_size=1, max_size=6))
+def test_a_matrix_keeps_each_samples_own_problems_and_accounting(tmp_path_factory, infos):
+    samples = {f"s{at}": info for at, info in enumerate(infos)}
+    ones = np.ones((len(infos), 1), np.float32)
+    path = tmp_path_factory.getbasetemp() / "accounting.tsv"
+    write_table(FeatureTable.of_matrix("expression", samples, ["gene:A"], ones), path)
+    read = read_table(path).samples
+    assert read == samples
+    assert [list(own.accounting) for own in read.values()] == [list(i.accounting) for i in infos]
+
+
+@pytest.mark.parametrize(("tumours", "genes"), [(1, 5000), (3, 5000), (200, 80)])
+def test_expression_takes_little_more_space_than_its_matrix(cli, tmp_path, tumours, genes):
+    matrix = pd.DataFrame(
+        np.random.default_rng(0).lognormal(3, 2, (genes, tumours)).round(2),
+        pd.Index(exon_lengths().index[:genes], name="gene"),
+        [f"patient-{number:04d}" for number in range(tumours)],
+    )
+    matrix.to_csv(tmp_path / "in.tsv", sep="\t")
+    cli("expr-to-features", tmp_path / "in.tsv", "--unit", "tpm", "-o", tmp_path / "out.tsv")
+    assert (tmp_path / "out.tsv").stat().st_size < 1.5 * (tmp_path / "in.tsv").stat().st_size
+
+
 @pytest.fixture
 def cohort_of_expression():
     names = ["=1+1", "007", *"ABCDEFGHIJ"]
     matrix = np.random.default_rng(0).integers(0, 9999, (12, 3)).astype(np.float32) / 8
     matrix[1, 1] = matrix[5] = np.nan
     samples = dict.fromkeys(names, SampleInfo(TRANSCRIPTOME))
-    return FeatureTable.of_matrix("expression", samples, ["gene:A", "gene:B", "gene:C"], matrix)
+    return FeatureTable.of_matrix("expression", samples, ["gene:A", "gene:Y", "gene:Z"], matrix)
 
 
 def test_a_cohorts_expression_is_stored_as_a_matrix(cohort_of_expression, tmp_path):
     table, path = cohort_of_expression, tmp_path / "t.tsv"
     write_table(table, path)
-    assert path.read_text().count("gene:A") == 1
+    assert path.read_text().count("\nA\t") == 2  # the sample's one row, and the gene's
     assert "\t=" not in path.read_text()
     read = read_table(path)
     assert read.samples == table.samples
@@ -176,7 +221,7 @@ def test_a_cut_or_edited_matrix_is_refused(cohort_of_expression, tmp_path):
     write_table(cohort_of_expression, path)
     whole = path.read_text()
     edits = [("NaN", "much"), ("NaN", "inf"), ("\tNaN", "\t"), ("\tB\tC", "\tC\tB")]
-    edits += [("gene:B", "gene:A"), ("matrix=3", "matrix=2"), ("matrix=3", "matrix=99999999999")]
+    edits += [("\nY\t", "\nA\t"), ("matrix=3", "matrix=2"), ("matrix=3", "matrix=99999999999")]
     cuts = [whole[:-length] for length in range(1, len(whole), 5)]
     for text in cuts + [whole.replace(*edit) for edit in edits]:
         path.write_text(text)

@@ -35,7 +35,7 @@ tumortracer expr-to-features
             <output name="output" ftype="tabular">
                 <assert_contents>
                     <has_text text="simulated-036"/>
-                    <has_line_matching expression="gene:CDX2(\t[\d.]+){36}"/>
+                    <has_line_matching expression="CDX2(\t[\d.]+){36}"/>
                 </assert_contents>
             </output>
         </test>

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import ASSAY_KINDS, Assay
+from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.options import PathLike
 from tumortracer_tools.features.table import (
     COLUMNS,
@@ -27,14 +28,14 @@ from tumortracer_tools.features.table import (
 from tumortracer_tools.formats.text import open_text
 from tumortracer_tools.output import as_text, from_text, whole_file
 
-FORMAT_VERSION = 2  # 1 has no matrix, and is otherwise read alike
+FORMAT_VERSION = 3  # 1 has no matrix; 2 has no `as above`, and its matrix says `gene:` on each row
 MAX_ROWS = 1_000_000_000
 _MAGIC = "#tumortracer-features"
-# From here on expression is written as a matrix, which takes a quarter of the space of rows.
-MATRIX_SAMPLES = 10
 _MATRIX = "#matrix"
+_AS_ABOVE = ("info:as above", "")
 _BY_RUN = "by=run"
 _BLOCK_CHARACTERS = 32_000_000
+_BLOCK_CELLS = 500_000
 Facts = dict[str, list[tuple[str, str]]]
 
 
@@ -72,14 +73,33 @@ def _facts(info: SampleInfo, assay_label: str) -> list[tuple[str, str]]:
     return facts + [(f"input:{_cell(key)}", _cell(text)) for key, text in info.accounting.items()]
 
 
+def _without_repeats(facts: Facts) -> Facts:
+    """Where there are few genes, each sample's accounting would outweigh its values."""
+    short = dict(facts)
+    for (_, above), (name, own) in pairwise(facts.items()):
+        if [key for key, _ in own] == list(dict(above)) and len(own) == len(above):
+            short[name] = [_AS_ABOVE, *(fact for fact in own if fact not in above)]
+    return short
+
+
+def _with_repeats(facts: Facts) -> Facts:
+    for above, name in pairwise(facts):
+        if facts[name][0] == _AS_ABOVE:
+            facts[name] = list(dict(facts[above] + facts[name][1:]).items())
+    return facts
+
+
 def _blocks(table: FeatureTable, by_run: bool) -> Iterator[str]:
     labels = _assay_labels(table)
     facts = {name: _facts(info, labels[info.assay]) for name, info in table.samples.items()}
     as_matrix = (
         table.kind == "expression"
-        and len(table.samples) >= MATRIX_SAMPLES
+        and bool(table.samples)
+        and all(feature.startswith(GENE) for feature in table.features)
         and not any(table.rows["note"].cat.categories)
     )
+    if as_matrix:
+        facts = _without_repeats(facts)
     # The counts let a reader tell a cut file from a short one.
     count = sum(map(len, facts.values())) + (0 if as_matrix else len(table.rows))
     header = [_MAGIC, f"format={FORMAT_VERSION}", f"kind={table.kind}", f"rows={count}"]
@@ -115,8 +135,14 @@ def _number_cells(table: FeatureTable) -> Callable[[Matrix], NDArray[np.object_]
 def _matrix_lines(table: FeatureTable) -> Iterator[str]:
     cells, samples = _number_cells(table), list(table.samples)
     yield "\t".join([_MATRIX, *map(_cell, samples)]) + "\n"
-    for feature, own in zip(table.features, table.matrix(samples, table.features).T, strict=True):
-        yield "\t".join([feature, *cells(own).tolist()]) + "\n"
+    matrix, step = table.matrix(samples, table.features).T, _genes_a_block(samples)
+    for at in range(0, len(matrix), step):
+        rows = zip(table.features[at:], cells(matrix[at : at + step]).tolist(), strict=False)
+        yield "".join("\t".join([name.removeprefix(GENE), *own]) + "\n" for name, own in rows)
+
+
+def _genes_a_block(samples: list[str]) -> int:
+    return 1 + _BLOCK_CELLS // (1 + len(samples))
 
 
 def _sample_lines(table: FeatureTable) -> Iterator[str]:
@@ -198,24 +224,29 @@ def _read(path: Path) -> FeatureTable:
         rows, facts = _read_rows(io.StringIO("".join(islice(file, count))), count)
         if len(rows) or len(facts) * int(header["matrix"]) > MAX_ROWS:
             raise ValueError("its first line does not fit its rows")
-        features, values = _read_matrix(file, list(facts), int(header["matrix"]))
-    return FeatureTable.of_matrix(kind, _sample_infos(facts, assays), features, values)
+        names, values = _read_matrix(file, list(facts), int(header["matrix"]))
+    features = names if int(header["format"]) == 2 else GENE.of(names)
+    samples = _sample_infos(_with_repeats(facts), assays)
+    return FeatureTable.of_matrix(kind, samples, features, values)
 
 
 def _read_matrix(file: TextIO, samples: list[str], expected: int) -> tuple[list[str], Matrix]:
     if list(map(from_text, file.readline().rstrip("\n").split("\t"))) != [_MATRIX, *samples]:
         raise ValueError("the header of its matrix does not name its samples")
-    features, values = [], np.empty((expected, len(samples)), np.float32)
-    for at, line in enumerate(islice(file, expected)):
-        feature, _, cells = line.partition("\t")
-        numbers = np.fromstring(cells, np.float32, sep="\t")
-        if len(numbers) != len(samples) or np.isinf(numbers).any() or not line.endswith("\n"):
-            raise ValueError(f"a value of {feature[:40]!r} is missing or not a number")
-        features.append(feature)
-        values[at] = numbers
-    if len(set(features)) != expected or file.read(1):
+    names: list[str] = []
+    values, step = np.empty((expected, len(samples)), np.float32), _genes_a_block(samples)
+    while lines := list(islice(file, min(step, expected - len(names)))):
+        numbers = values[len(names) : len(names) + len(lines)]
+        if not lines[-1].endswith("\n") or {line.count("\t") for line in lines} != {len(samples)}:
+            raise ValueError("a row of its matrix lacks or exceeds a value for each sample")
+        columns = range(1, len(samples) + 1)
+        numbers[:] = np.loadtxt(lines, np.float32, None, "\t", usecols=columns, ndmin=2)
+        if np.isinf(numbers).any():
+            raise ValueError("a value is not a number")
+        names += [line[: line.index("\t")] for line in lines]
+    if len(set(names)) != expected or file.read(1):
         raise ValueError(f"its matrix lacks or exceeds the {expected} rows that it was saved with")
-    return features, values.T
+    return names, values.T
 
 
 class _Column:

@@ -224,6 +224,25 @@ def test_mistaken_arguments_are_named(cli, calls_table, example, tmp_path):
         assert not out.exists()
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "predict {table} --model {kept} -o {kept}",
+        "cn-to-genes {table} --assay {kept} -o {kept}",
+        "train {table} --labels {kept} --held-out {kept} -o new",
+        "adapt {table} --labels {table} --model {kept} --report {kept} -o new",
+        "adapt {table} --labels {kept} -o kept.model",
+    ],
+)
+def test_no_output_replaces_an_input(cli, calls_table, tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    kept = tmp_path / "kept.validation.html"
+    kept.write_text("mine")
+    arguments = [word.format(table=calls_table, kept=kept) for word in words.split()]
+    assert "is also an input" in cli(*arguments, fails=True).stderr
+    assert kept.read_text() == "mine"
+
+
 def test_the_shipped_models_stay_under_40_mb():
     sizes = [path.stat().st_size for path in MODELS.glob("*.model")]
     assert len(sizes) == 4

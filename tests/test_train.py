@@ -187,7 +187,7 @@ def test_whole_studies_are_held_out_and_reported(cli, cohort, tmp_path):
     figures = model.accuracy["exome: calls + segments + expression"]
     assert figures["held_out"] == "studies"
     assert [figures["studies"][name]["site_accuracy"] for name in "ac"] == [1, 0]
-    assert "By study" in result.stderr
+    assert "On held-out studies:" in result.stderr and "By study" in result.stderr
     failed = cli(
         "train", *cohort[0], *options, "--split-study", "x", "-o", tmp_path / "x", fails=True
     )

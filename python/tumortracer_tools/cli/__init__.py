@@ -34,7 +34,9 @@ COMMANDS = (
 
 class _Stderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(record.getMessage(), err=True)
+        # The Nextflow pipeline finds warnings by this word.
+        word = "Warning: " if record.levelno >= logging.WARNING else ""
+        click.echo(word + record.getMessage().removeprefix(word), err=True)
 
 
 def _log_to_stderr() -> None:
@@ -78,7 +80,9 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         _log_to_stderr()
-        atexit.register(gc.freeze)  # a last search for garbage is a tenth of one tumour's time
+        # Searches for garbage among the libraries' objects are a fifth of one tumour's time.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         try:
             with _exit_on_signal():
                 return super().invoke(ctx)

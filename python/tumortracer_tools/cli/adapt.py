@@ -6,6 +6,10 @@ import click
 from tumortracer_tools.cli import options
 
 
+def _beside_the_model(context: click.Context, _: click.Parameter, report: Path | None) -> Path:
+    return report or Path(context.params["output"]).with_suffix(".validation.html")
+
+
 @click.command("adapt")
 @click.argument("features", nargs=-1, required=True, type=options.INPUT_FILE)
 @click.option(
@@ -43,6 +47,7 @@ from tumortracer_tools.cli import options
 @click.option(
     "--report",
     type=options.OUTPUT_FILE,
+    callback=_beside_the_model,
     help="The validation report.  [default: the output, ending in .validation.html]",
 )
 @click.option(
@@ -55,7 +60,7 @@ def command(
     features: tuple[Path, ...],
     labels: Path,
     model: str,
-    report: Path | None,
+    report: Path,
     held_out: Path | None,
     output: Path,
     **settings: Any,
@@ -63,16 +68,10 @@ def command(
     """Adapt a model to a lab's own labelled tumours, and validate it on them."""
     from contextlib import ExitStack
 
-    from tumortracer_tools.model.file import BUILT_IN
     from tumortracer_tools.output import whole_file, write_tsv
     from tumortracer_tools.training.adaptation.adapt import adapt
 
-    report = report or output.with_suffix(".validation.html")
     written = [output, report, *filter(None, [held_out])]
-    read = [*features, labels, *([] if model in BUILT_IN else [Path(model)])]
-    for path in written:
-        if sum(path.resolve() == other.resolve() for other in written + read) > 1:
-            raise click.UsageError(f"the output {path} is also an input or another output")
     with ExitStack() as outputs:
         drafts = [outputs.enter_context(whole_file(path)) for path in written]
         adapted = adapt(features, labels, model, **settings)

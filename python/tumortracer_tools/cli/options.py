@@ -1,5 +1,6 @@
 """Options that several commands share, so that each is worded once."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -12,21 +13,33 @@ from tumortracer_tools.features.options import UNITS
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
+_NAME_OR_FILE = ("model", "assay")
 
 
 def output(command: Callable[..., None]) -> Callable[..., None]:
-    """The -o option, which refuses to write over one of the command's own files."""
+    """The -o option. No output of the command may be one of its inputs, or another output."""
 
     @wraps(command)
-    def checked(output: Path, **given: Any) -> None:
-        values = [v if isinstance(v, tuple) else (v,) for v in given.values()]
-        for path in (v for group in values for v in group if isinstance(v, Path)):
-            if path.resolve() == output.resolve():
-                raise click.UsageError(f"the output {output} is also an input or another output")
-        command(output=output, **given)
+    def checked(**given: Any) -> None:
+        parameters = click.get_current_context().command.params
+        files = [(own, path) for own in parameters for path in _files(own, given[own.name or ""])]
+        uses = Counter(path.resolve() for _, path in files)
+        for parameter, path in files:
+            if parameter.type in (OUTPUT_FILE, OUTPUT_FOLDER) and uses[path.resolve()] > 1:
+                raise click.UsageError(f"the output {path} is also an input or another output")
+        command(**given)
 
-    option = click.option("-o", "--output", type=OUTPUT_FILE, required=True, help="File to write.")
-    return option(checked)
+    # Eager, so that another output's default can follow from it.
+    return click.option(
+        "-o", "--output", type=OUTPUT_FILE, required=True, is_eager=True, help="File to write."
+    )(checked)
+
+
+def _files(parameter: click.Parameter, value: Any) -> list[Path]:
+    if parameter.name in _NAME_OR_FILE:
+        return [Path(value)] if value and Path(value).is_file() else []
+    values = value if isinstance(value, tuple) else [value]
+    return [own for own in values if isinstance(own, Path)]
 
 
 outdir = click.option("--outdir", type=OUTPUT_FOLDER, required=True, help="Folder to write to.")

@@ -7,6 +7,12 @@ import click
 from tumortracer_tools.cli import options
 
 
+def _held_out(unit: str, split_studies: tuple[str, ...]) -> str:
+    if unit == "patient":
+        return "patients"
+    return f"studies, and patients of {', '.join(split_studies)}" if split_studies else "studies"
+
+
 @click.command("train")
 @click.argument("features", nargs=-1, required=True, type=options.INPUT_FILE)
 @click.option(
@@ -105,7 +111,7 @@ def command(
     used, given = (model.provenance[key] for key in ("samples_used", "samples_given"))
     click.echo(
         f"Trained on {used} of {given} samples; any others have no label or were marked as "
-        "unusable. On held-out patients:",
+        f"unusable. On held-out {_held_out(settings['hold_out'], settings['split_study'])}:",
         err=True,
     )
     click.echo(accuracy_table(model).to_string(index=False), err=True)

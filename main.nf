@@ -1,6 +1,6 @@
 #!/usr/bin/env nextflow
 
-include { TUMORTRACER ; modelInput } from './subworkflows/tissueoforigin/tumortracer/main'
+include { TUMORTRACER ; modelInput ; showWarnings } from './subworkflows/tissueoforigin/tumortracer/main'
 include { TUMORTRACER_FEATURES ; indexesBeside ; inputKinds } from './subworkflows/tissueoforigin/tumortracer_features/main'
 include { TUMORTRACER_TRAIN } from './modules/tissueoforigin/tumortracer/train/main'
 include { TUMORTRACER_ADAPT } from './modules/tissueoforigin/tumortracer/adapt/main'
@@ -40,10 +40,10 @@ workflow PIPELINE {
 
     log.info(inventory(entries))
 
-    ch_calls = ofKind(entries, 'calls')
-    ch_segments = ofKind(entries, 'segments')
-    ch_expression = ofKind(entries, 'expression')
-    ch_fusions = ofKind(entries, 'fusions')
+    ch_calls = channel.fromList(ofKind(entries, 'calls'))
+    ch_segments = channel.fromList(ofKind(entries, 'segments'))
+    ch_expression = channel.fromList(ofKind(entries, 'expression'))
+    ch_fusions = channel.fromList(ofKind(entries, 'fusions'))
     ch_reference = fasta ? channel.of([[id: 'reference'], fasta, indexesBeside(fasta, ['fai', 'gzi'])]) : channel.empty()
 
     if (isSet(params.train) || isSet(params.adapt)) {
@@ -59,6 +59,7 @@ workflow PIPELINE {
             ch_held_out = TUMORTRACER_ADAPT(ch_labelled, modelInput(settings.model)).held_out
         }
         TUMORTRACER_EVALUATE(ch_held_out.map { meta, held_out -> [meta, held_out, sheet] })
+        showWarnings(TUMORTRACER_FEATURES.out.features.mix(ch_held_out, TUMORTRACER_EVALUATE.out.evaluation))
         ch_version = TUMORTRACER_FEATURES.out.tool_version
     }
     else {
@@ -76,7 +77,7 @@ def optionalFile(value) {
 }
 
 def ofKind(entries, kind) {
-    return channel.fromList(entries.findAll { entry -> entry[0] == kind }.collect { entry -> entry.drop(1) })
+    return entries.findAll { entry -> entry[0] == kind }.collect { entry -> entry.drop(1) }
 }
 
 // Shows at once if a misspelt column or a missing folder left a kind of input out.

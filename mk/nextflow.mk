@@ -1,6 +1,7 @@
 # Nextflow, Apptainer and nf-core's tools are kept outside the checkout and shared between clones.
 NEXTFLOW_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tumortracer-tools
 NEXTFLOW_BIN := $(NEXTFLOW_CACHE)/nextflow-24.10.0
+STRICT_PARSER := $(NEXTFLOW_CACHE)/nf-lang-25.04.0
 APPTAINER_BIN := $(NEXTFLOW_CACHE)/apptainer/bin
 NF_CORE_BIN := $(NEXTFLOW_CACHE)/nf-core-4.2.1/bin
 IMAGE ?= tumortracer.sif
@@ -19,6 +20,11 @@ $(NEXTFLOW_BIN)/nextflow:
 		dependency:copy-dependencies -DoutputDirectory=$(@D)/lib
 	cp tests/nextflow/engine/nextflow $@
 
+$(STRICT_PARSER)/installed:
+	mvn --batch-mode --quiet --file tests/nextflow/strict/pom.xml \
+		dependency:copy-dependencies -DoutputDirectory=$(@D)
+	touch $@
+
 $(APPTAINER_BIN)/apptainer:
 	micromamba create --yes --quiet --prefix $(dir $(@D)) --channel conda-forge apptainer=1.4
 
@@ -31,10 +37,12 @@ image: $(IMAGE)
 $(IMAGE): $(IMAGE_SOURCES) | $(APPTAINER_TOOL)
 	$(WITH_TOOLS) containers/build_image.sh $@ $(NEXTFLOW_CACHE)/debian-12
 
-lint-nextflow: $(NF_CORE_BIN)/nf-core $(NEXTFLOW_TOOL)
+lint-nextflow: $(NF_CORE_BIN)/nf-core $(NEXTFLOW_TOOL) $(STRICT_PARSER)/installed
+	java -cp '$(STRICT_PARSER)/*' tests/nextflow/strict/StrictSyntax.java \
+		$$(git ls-files '*.nf' '*.config' ':!nf-test.config')
 	$(WITH_TOOLS) unshare --map-root-user --net $(NF_CORE_BIN)/python tests/nextflow/nf_core_lint.py
 
-# Strict syntax is checked only with Nextflow 25.04 or newer, and the modules' tests only with nf-test.
+# `nextflow lint` runs only with Nextflow 25.04 or newer, and the modules' tests only with nf-test.
 test-nextflow: install $(NEXTFLOW_TOOL) $(NF_CORE_BIN)/nf-core
 	$(WITH_TOOLS) pytest -m nextflow tests/nextflow
 

@@ -1,4 +1,4 @@
-// Finds each tumour's calls, segments and sex in the results of nf-core/sarek.
+// Finds each tumour's calls, segments, fusions and sex in the results of nf-core/sarek.
 
 include { stagingFault } from './paths'
 include { columnOf ; jointTumours ; patientOf ; sarekSamples ; tumourOf } from './sarek_samples'
@@ -20,15 +20,17 @@ def readSarekResults(results) {
     def entries = ids.sort(false).collectMany { id ->
         def calls = joint[id] ? [joint[id].vcf] : sarekCalls(root, id)
         def segments = id in normals ? [] : sarekSegments(root, id, samples[id]?.status == '1' || calls)
+        // Manta's calls without a normal hold germline variants.
+        def fusions = calls || segments ? matching(root, 'manta', id, /.*\.manta\.somatic_sv\.vcf\.gz/) : []
         // TNscope's header does not mark the tumour's column.
         def column = calls.any { vcf -> vcf.name.endsWith('.tnscope.vcf.gz') } ? columnOf(id, calls[0]) : joint[id]?.column
         def meta = [id: id, sex: sexOf(id, joint[id]?.patient, samples), tumor_column: column]
         def is_paired_too = ids.any { other -> other.startsWith("${id}_vs_") }
         if (!calls && (segments || !(id in normals || is_paired_too))) {
             def callers = folders.findAll { folder -> folder.name == id }.collect { folder -> folder.parent.name }
-            log.warn("${id} ${whyNoCalls(root, id, callers)}; ${segments ? 'only its segments are used' : 'it is left out'}")
+            log.warn("${id} ${whyNoCalls(root, id, callers)}; ${segments ? "only its segments ${fusions ? 'and fusions ' : ''}are used" : 'it is left out'}")
         }
-        calls.collect { path -> ['calls', meta, path] } + segments.collect { path -> ['segments', meta, path] }
+        [calls: calls, segments: segments, fusions: fusions].collectMany { kind, paths -> paths.collect { path -> [kind, meta, path] } }
     }
     if (!entries) {
         error("${root} holds no somatic results of Mutect2, Strelka, MuSE, TNscope, LoFreq, ASCAT, CNVkit or Control-FREEC")

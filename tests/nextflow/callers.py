@@ -61,6 +61,17 @@ def strelka(path, calls):
     return _vcf(path, header, calls, "SOMATIC\tDP\t60\t100")
 
 
+def manta(path):
+    """A deletion that joins TMPRSS2 to ERG."""
+    header = [
+        "##source=GenerateSVCandidates 1.6.0",
+        '##INFO=<ID=SVTYPE,Number=1,Type=String,Description="">',
+        '##INFO=<ID=SOMATIC,Number=0,Type=Flag,Description="">',
+    ]
+    rest = "END=41500000;SVTYPE=DEL;SOMATIC\tPR\t40,0\t30,12"
+    return _vcf(path, header, [("chr21", "38500000", "N", "<DEL>")], rest)
+
+
 def varscan(path, calls):
     counts = "GT:RD:AD:FREQ\t0/0:60:0:0%\t0/1:70:30:30%"
     return _vcf(path, ["##source=VarScan2"], calls, f"SOMATIC;SS=2\t{counts}")

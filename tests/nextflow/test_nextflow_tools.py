@@ -10,11 +10,11 @@ from nextflow.pipeline import ROOT, need
 pytestmark = pytest.mark.nextflow
 
 
-def test_the_syntax_is_strict(tmp_path):
+def test_nextflows_own_lint_passes(tmp_path):
     need("nextflow")
     commands = subprocess.run(["nextflow", "help"], capture_output=True, text=True, cwd=tmp_path)
     if "\n  lint " not in commands.stdout:
-        pytest.skip("NOT TESTED: strict syntax needs `nextflow lint`, from Nextflow 25.04 on")
+        pytest.skip("NOT TESTED: `nextflow lint` needs Nextflow 25.04 or newer")
     names = ("main.nf", "nextflow.config", "conf", "modules", "subworkflows", "tests/config")
     subprocess.run(["nextflow", "lint", *(ROOT / name for name in names)], cwd=tmp_path, check=True)
 

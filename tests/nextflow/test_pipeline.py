@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -25,6 +26,7 @@ def test_the_test_profile_gives_the_command_lines_predictions(cli, tmp_path):
 
     assert run.predictions == command_line(cli, tmp_path, TEST_PROFILE)
     assert run.processes("COMPLETED").count("PREDICT") == 2
+    assert "WARN" not in run.log
     assert "Tumours: 2 with calls, 2 with segments, 1 with expression, 1 with fusions" in run.log
     assert {path.name for path in run.outdir.iterdir()} == {
         "predictions.tsv",
@@ -125,7 +127,8 @@ def test_resume_redoes_only_the_batch_of_a_new_tumour_or_what_an_option_changes(
 
 def test_a_bad_tumour_is_named_and_fails_the_run_unless_told_to_keep_going(cli, tmp_path):
     (tmp_path / "cut.vcf").write_bytes(LUNG.read_bytes()[:3000].rstrip()[:-3])
-    rows = [{"sample": "good", "calls": COLORECTAL}, {"sample": "cut short", "calls": "cut.vcf"}]
+    good = {"sample": "good", "calls": COLORECTAL, "biopsy_site": "somewhere"}
+    rows = [good, {"sample": "cut short", "calls": "cut.vcf"}]
     sheet = write_sheet(tmp_path / "samples.csv", rows)
 
     failed = nextflow(tmp_path, "--input", sheet, "--keep_going", "false", fails=True)
@@ -133,7 +136,10 @@ def test_a_bad_tumour_is_named_and_fails_the_run_unless_told_to_keep_going(cli, 
     assert failed.processes("FAILED") == ["CALLTOFEATURES"]
     assert not (failed.outdir / "predictions.tsv").exists()
 
-    predictions = nextflow(tmp_path, "--input", sheet, "--keep_going").predictions
+    run = nextflow(tmp_path, "--input", sheet, "--keep_going")
+    assert "WARN: cut short will get no call" in run.log
+    assert re.search("WARN: Ignored values of biopsy.*somewhere", run.log)
+    predictions = run.predictions
     bad = predictions.pop("cut short")
     assert (bad["called"], bad["site"]) == ("no", "")
     assert "cut.vcf" in bad["reason"]

@@ -23,6 +23,8 @@ def test_each_tumours_right_files_are_found(cli, tmp_path):
         ("strelka", "A_vs_N", "{}.strelka.somatic_snvs.vcf.gz"),
         ("strelka", "A_vs_N", "{}.strelka.somatic_indels.vcf.gz"),
         ("cnvkit", "A_vs_N", "A.cns"),
+        ("manta", "A_vs_N", "{}.manta.diploid_sv.vcf.gz"),
+        ("manta", "C", "{}.manta.tumor_sv.vcf.gz"),
         ("mutect2", "B_vs_N", "{}.mutect2.vcf.gz"),
         ("ascat", "B_vs_N", "{}.segments.txt"),
         ("cnvkit", "B_vs_N", "B.bintest.cns"),
@@ -48,6 +50,7 @@ def test_each_tumours_right_files_are_found(cli, tmp_path):
         "A_vs_N": [
             *("--calls", callers.mutect2(place("mutect2", "A_vs_N", filtered))),
             *("--segments", callers.ascat(place("ascat", "A_vs_N", "{}.segments.txt"))),
+            *("--fusions", callers.manta(place("manta", "A_vs_N", "{}.manta.somatic_sv.vcf.gz"))),
             *("--sex", "male"),
         ],
         "B_vs_N": [
@@ -64,6 +67,8 @@ def test_each_tumours_right_files_are_found(cli, tmp_path):
     run = nextflow(tmp_path, "--sarek_results", "sarek", "--build", "GRCh38")
 
     assert run.predictions == command_line(cli, tmp_path, tumours)
+    assert "fusion:ERG::TMPRSS2" in (tmp_path / "command-line-0/fusions.features.tsv").read_text()
+    assert "1 with fusions" in run.log
     assert "ASCAT found no fit for B_vs_N" in run.log
     assert "D_vs_N has no somatic calls of" in run.log
     assert "only results of controlfreec, freebayes; it is left out" in run.log

@@ -14,6 +14,7 @@ workflow TUMORTRACER {
     main:
     TUMORTRACER_FEATURES(ch_calls, ch_segments, ch_expression, ch_fusions, ch_reference, settings)
     TUMORTRACER_PREDICT(TUMORTRACER_FEATURES.out.features, modelInput(settings.model))
+    showWarnings(TUMORTRACER_FEATURES.out.features.mix(TUMORTRACER_PREDICT.out.predictions))
     TUMORTRACER_MERGE(
         TUMORTRACER_PREDICT.out.report
             .map { _meta, report -> report }
@@ -27,6 +28,16 @@ workflow TUMORTRACER {
     multiqc = TUMORTRACER_MERGE.out.multiqc // [ meta, tumortracer_mqc.json ]
     features = TUMORTRACER_FEATURES.out.features // [ meta, feature tables, samples ] for each batch
     tool_version = TUMORTRACER_MERGE.out.versions_tumortracer // [ process, tool, version ]
+}
+
+// Nextflow shows a task's messages only if it fails. Each item starts [meta, a task's file or files].
+def showWarnings(ch_outputs) {
+    ch_outputs
+        .flatMap { item -> [item[1]].flatten().collect { output -> output.resolveSibling('.command.err') } }
+        .flatMap { messages -> messages.exists() ? messages.getText('UTF-8').readLines() : [] }
+        .filter { line -> line.startsWith('Warning: ') }
+        .unique()
+        .subscribe { line -> log.warn(line - 'Warning: ') }
 }
 
 // A model as the modules take it: [name, file].

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.formats.calls import read_calls
 from tumortracer_tools.formats.calls.records import stack
+from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.builds import CHROMOSOMES
 from tumortracer_tools.genome.codons import Effect, Evidence
 from tumortracer_tools.genome.consequences import consequences
@@ -23,12 +25,13 @@ from tumortracer_tools.genome.transcripts import transcripts
 def effects(paths: Sequence[Path], fasta: Path) -> pd.DataFrame:
     """Each annotated SNV in a CDS, read with the FASTA alone. Each is an event of its own."""
     calls = stack([read_calls(path).calls for path in paths])
-    calls["context"] = pd.Categorical([""] * len(calls))
+    calls = replace(calls, context=Texts.repeated("", len(calls)))
     changes = steps.split_records(calls, np.zeros(len(calls), int), CHROMOSOMES, Ledger(calls))
     changes = changes.query("annotated > 0 and removed == added and bases_in_record == 1")
     with open_reference(fasta) as reference:
         everywhere = np.ones(len(changes), bool)
-        changes = steps.with_windows(changes, calls, reference, CHROMOSOMES, everywhere)
+        [windows] = steps.fasta_windows([changes], [everywhere], reference, CHROMOSOMES)
+        changes = steps.with_windows(changes, calls, windows)
         hidden = changes.assign(annotated=0, event=np.arange(len(changes)))
         hits = consequences(hidden, transcripts("GRCh37"), reference).query("intron == 0")
     hits = hits.sort_values("effect", kind="stable").drop_duplicates("change", keep="last")

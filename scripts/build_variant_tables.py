@@ -10,14 +10,14 @@ from tumortracer_tools.features.mutations.changes import split_records
 from tumortracer_tools.features.mutations.known_variants import table_path, unpacked, variant_keys
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.formats.calls import read_calls
-from tumortracer_tools.formats.calls.records import call_table
+from tumortracer_tools.formats.calls.records import Calls, call_table
 from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build
 from tumortracer_tools.genome.transcripts import Ints, transcripts
 
 MIN_PATIENTS = 10
 
 
-def keyed(calls: pd.DataFrame) -> pd.DataFrame:
+def keyed(calls: Calls) -> pd.DataFrame:
     changes = split_records(calls, np.zeros(len(calls), np.int64), CHROMOSOMES, Ledger(calls))
     return changes.assign(key=variant_keys(changes))
 
@@ -25,7 +25,9 @@ def keyed(calls: pd.DataFrame) -> pd.DataFrame:
 def common_frequencies(data: Path, build: Build) -> "pd.Series[float]":
     table = pd.read_csv(data / f"germline/common_variants.{build}.tsv.gz", sep="\t")
     changes = keyed(
-        call_table(table["pos"], contig=table["chrom"], ref=table["ref"], alt=table["alt"])
+        call_table(
+            table["pos"], contig=table["chrom"].astype(str), ref=table["ref"], alt=table["alt"]
+        )
     )
     return table["af"].take(changes["record"].to_numpy()).groupby(changes["key"].to_numpy()).max()
 
@@ -37,7 +39,7 @@ def recurrent_changes(data: Path) -> Ints:
     for path in sorted([*data.glob("panel/*.maf.gz"), *data.glob("tcga/calls/*.maf.gz")]):
         calls = read_calls(path, None, True).calls
         changes = keyed(calls)
-        sample = calls["sample"].astype(str).take(changes["record"].to_numpy())
+        sample = pd.Series(calls.sample.cells()[changes["record"].to_numpy()])
         patient = sample.map(samples["patient"]).fillna(sample)
         found.append(pd.DataFrame({"key": changes["key"], "patient": patient.to_numpy()}))
     patients = pd.concat(found).drop_duplicates()["key"].value_counts()

@@ -4,7 +4,10 @@ import random
 from functools import cache
 from itertools import product
 
+import pandas as pd
+
 from tumortracer_tools.formats.calls import read_calls
+from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.builds import chromosome_lengths
 from tumortracer_tools.genome.transcripts import transcripts
 
@@ -166,7 +169,14 @@ def declared(kind, name):
     return f'##{kind}=<ID={name},Number=.,Type=String,Description="">'
 
 
+def call_frame(path, column=None):
+    columns = vars(read_calls(path, column).calls).items()
+    return pd.DataFrame(
+        {name: own.cells() if isinstance(own, Texts) else own for name, own in columns}
+    )
+
+
 def kept(path, column=None):
     """Position, ALT, tumour reads and depth of the calls that pass the caller's own rule."""
-    calls = read_calls(path, column).calls.query("dropped == ''").fillna({"tumor_reads": -1})
+    calls = call_frame(path, column).query("dropped == ''").fillna({"tumor_reads": -1})
     return calls[["position", "alt", "tumor_reads", "tumor_depth"]].to_numpy().tolist()

@@ -2,7 +2,16 @@
 
 import pytest
 
-from call_fixtures import MAF_COLUMNS, gene, kept, values, write_maf, write_rows, write_vcf
+from call_fixtures import (
+    MAF_COLUMNS,
+    call_frame,
+    gene,
+    kept,
+    values,
+    write_maf,
+    write_rows,
+    write_vcf,
+)
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.options import FeatureOptions
@@ -109,7 +118,7 @@ def test_counts_and_fractions_under_their_common_names(columns, cells, tmp_path)
 def test_a_column_with_values_over_one_holds_percentages(tmp_path):
     calls = read_calls(maf_of(tmp_path, "VAF", "35", "0.5", "NA", "0")).calls
     assert allele_fraction(calls) == pytest.approx([0.35, 0.005, float("nan"), 0], nan_ok=True)
-    assert (calls["dropped"] == "").tolist() == [True, True, True, False]
+    assert calls.dropped.equals("").tolist() == [True, True, True, False]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +132,7 @@ def test_a_column_with_values_over_one_holds_percentages(tmp_path):
     ],
 )
 def test_population_frequencies(columns, cells, expected, tmp_path):
-    calls = read_calls(maf_of(tmp_path, columns, cells)).calls
+    calls = call_frame(maf_of(tmp_path, columns, cells))
     assert calls["population_frequency"].fillna(-1).tolist() == pytest.approx([expected])
     assert calls["tumor_fraction"].isna().all()
 

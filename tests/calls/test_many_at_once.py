@@ -6,9 +6,11 @@ import numpy as np
 import pysam
 import pytest
 
+from call_fixtures import call_frame
 from tumortracer_tools import example
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.mutations import cohort
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.formats.calls import read_calls, vcf_file
 from tumortracer_tools.formats.fusions import sv_vcf
@@ -56,9 +58,9 @@ def test_the_index_of_another_layout_is_refused(contigs, tmp_path, width):
 
 def test_a_vcf_reads_alike_in_any_blocks_and_a_fault_keeps_its_line(tmp_path, monkeypatch):
     path = example.write_example(tmp_path).calls
-    whole = read_calls(path).calls
+    whole = call_frame(path)
     monkeypatch.setattr(vcf_file, "BLOCK_CHARACTERS", 300)
-    assert read_calls(path).calls.equals(whole)
+    assert call_frame(path).equals(whole)
     text = path.read_text() + "\n\nchr1\t5\n"
     path.write_text(text)
     with pytest.raises(InputError, match=f"line {len(text.splitlines())} has 2 of 11 columns"):
@@ -86,3 +88,15 @@ def test_a_sheet_of_files_gives_each_tumour_what_it_gets_alone(tmp_path):
         alone, own = call_to_features(path, options), table.select([f"T{at}"])
         assert own.samples == alone.samples
         assert own.rows.to_numpy().tolist() == alone.rows.to_numpy().tolist()
+
+
+def test_a_cohort_gives_the_same_features_in_any_parts(tmp_path, monkeypatch):
+    path = example.write_cohort(tmp_path).calls
+    header, *lines = [line for line in path.read_text().splitlines(True) if line[0] != "#"]
+    random.Random(0).shuffle(lines)
+    path.write_text(header + "".join(lines))
+    whole = call_to_features(path)
+    monkeypatch.setattr(cohort, "PART_RECORDS", len(lines) // 5)
+    in_parts = call_to_features(path)
+    assert in_parts.samples == whole.samples
+    assert in_parts.rows.to_numpy().tolist() == whole.rows.to_numpy().tolist()

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from call_fixtures import VCF_COLUMNS, hotspots, info, values, write_rows
+from call_fixtures import VCF_COLUMNS, call_frame, hotspots, info, values, write_rows
 from tumortracer_tools import example
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
@@ -27,7 +27,7 @@ def sparse(shared, build="GRCh37"):
 def kept(*paths, column=None):
     found = set()
     for path in paths:
-        for call in read_calls(path, column).calls.query("dropped == ''").itertuples():
+        for call in call_frame(path, column).query("dropped == ''").itertuples():
             shift, ref, alt = trimmed(call.ref, call.alt)
             found.add((call.position + shift, ref, alt))
     return found
@@ -168,7 +168,7 @@ def test_the_examples_drivers_have_their_real_bases(shared, tmp_path):
     for cancer in example.CANCERS:
         path = example.write_example(tmp_path, cancer).calls
         expected = hotspots(call_to_features([path]))
-        calls = read_calls(path).calls
+        calls = call_frame(path)
         with open_reference(sparse(shared, "GRCh38")) as reference:
             contig = [CHROMOSOMES.index(chromosome(name)) for name in calls["contig"]]
             around = locus(contig, calls["position"])[:, None] + range(-3, 2)

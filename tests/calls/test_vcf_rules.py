@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from call_fixtures import declared, gene, info, kept, values, write_vcf
+from call_fixtures import call_frame, declared, gene, info, kept, values, write_vcf
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.formats.calls import read_calls
@@ -127,7 +127,7 @@ FUNCOTATOR = listing("FUNCOTATION", "Funcotation fields are: Gencode_symbol|gnom
     ],
 )
 def test_population_frequencies(header, alts, field, expected, tmp_path):
-    calls = read_calls(vcf_of(tmp_path, [f"1 . C {alts} . PASS {field} GT ."], header)).calls
+    calls = call_frame(vcf_of(tmp_path, [f"1 . C {alts} . PASS {field} GT ."], header))
     assert calls["population_frequency"].fillna(-1).tolist() == pytest.approx(expected)
 
 

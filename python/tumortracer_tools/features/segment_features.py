@@ -131,16 +131,17 @@ def _lengths(build: Build) -> Ints:
 def _build_problems(rows: pd.DataFrame, build: Build, path: Path) -> dict[int, str]:
     """The samples that run past the ends of chromosomes. Half of them or more stop the run."""
     other = next(name for name in BUILDS if name != build)
-    owner, chrom = rows["sample"].cat.codes.to_numpy(), rows["chrom"].to_numpy()
+    owner, chrom = rows["sample"].cat.codes.to_numpy(np.int64), rows["chrom"].to_numpy()
     end = np.where(chrom <= _X, rows["end"], 0)
-    excess = pd.DataFrame({name: end - _lengths(name)[chrom] for name in BUILDS})
-    worst = excess.groupby(owner).max()
+    excess = {name: end - _lengths(name)[chrom] for name in BUILDS}
+    worst = {name: np.zeros(owner.max() + 1, np.int64) for name in BUILDS}
+    for name in BUILDS:
+        np.maximum.at(worst[name], owner, excess[name])
     fits_other = worst[other] <= END_SLACK
     misfit = (worst[build] > WINDOW) | ((worst[build] > END_SLACK) & fits_other)
+    furthest = np.flatnonzero(misfit[owner] & (excess[build] == worst[build][owner]))
     problems = {}
-    furthest = excess[build].groupby(owner).idxmax().to_numpy()
-    for place in np.flatnonzero(misfit).tolist():
-        row = furthest[place]
+    for place, row in sorted(zip(owner[furthest].tolist(), furthest.tolist(), strict=True)):
         hint = f"; it fits {other}" if fits_other[place] else f"; nor does it fit {other}"
         problems[place] = (
             f"the genome build is not {build}: a segment ends at {end[row]:,}, past the end of "

@@ -4,9 +4,9 @@ import re
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,19 +22,28 @@ from tumortracer_tools.formats.numbers import (
     typed_numbers,
     typed_positions,
 )
-from tumortracer_tools.formats.rows import Rows, RowStream, split, used
+from tumortracer_tools.formats.rows import Ints, Rows, RowStream, split, used
 from tumortracer_tools.formats.text import NOT_UTF8
+from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.output import from_text
 
 MAX_BYTES = 10_000_000_000
 MAX_ROWS = 20_000_000
 MAX_POSITION = 2**31 - 1
 _OFTEN_MISSING = ("", "NA", ".")  # each costs pandas time in every column; the rest are read later
-_NEEDS_CLEANING = re.compile(r"[\s']")
+_OBJECT = np.dtype(object)
 # Each wanted column's name in the result, and its name or names in the file.
 Columns = Mapping[str, Names | str]
 Cells: TypeAlias = "pd.Series[Any]"
 Floats = NDArray[np.float64]
+
+
+class Fields(NamedTuple):
+    """Some of a table's columns, under the names that their reader gave them."""
+
+    lines: Ints  # of the file, one a row
+    texts: dict[str, Texts]
+    numbers: dict[str, Floats]
 
 
 @dataclass(frozen=True)
@@ -58,8 +67,8 @@ class Table:
         return [row + [""] * (len(self.header) - len(row)) for row in rows if any(row)]
 
     @cached_property
-    def keys(self) -> list[str]:
-        return [key(name) for name in self.header]
+    def keys(self) -> Names:
+        return tuple(map(key, self.header))
 
     def has(self, *columns: Names | str) -> bool:
         """Whether it has all these columns, each under any of its names."""
@@ -67,7 +76,7 @@ class Table:
 
     def find(self, *names: str) -> int | None:
         """The place of the first of these columns that the table has."""
-        return next((self.keys.index(key(n)) for n in names if key(n) in self.keys), None)
+        return _first_place(self.keys, names)
 
     def column(self, *names: str) -> int:
         place = self.find(*names)
@@ -103,9 +112,22 @@ class Table:
         loose_numbers: Columns | None = None,
         required: Collection[str] = (),
     ) -> pd.DataFrame:
-        """Those of the columns that the table has, indexed by the line of the file.
+        """`fields` as a frame, indexed by the line of the file. Texts are categorical."""
+        found = self.fields(texts, positions, numbers, loose_numbers, required)
+        categorical = {name: own.categorical() for name, own in found.texts.items()}
+        return pd.DataFrame({**categorical, **found.numbers}, found.lines, copy=False)
 
-        Texts are categorical, and "" where blank. The others are floats, and NaN where missing.
+    def fields(
+        self,
+        texts: Columns | None = None,
+        positions: Columns | None = None,
+        numbers: Columns | None = None,
+        loose_numbers: Columns | None = None,
+        required: Collection[str] = (),
+    ) -> Fields:
+        """Those of the columns that the table has.
+
+        Texts are "" where blank. The others are floats, and NaN where missing.
         Text among `loose_numbers` is NaN too; among `positions` and `numbers` it is an error.
         """
         text, whole, strict, loose = (
@@ -117,28 +139,30 @@ class Table:
             for columns in (texts, positions, numbers, loose_numbers)
         )
         frame = self._whole([*text.values()], [*(whole | strict | loose).values()])
-        found = {
-            **{field: self.texts(frame[place]) for field, place in text.items()},
-            **{field: self._positions(frame[place]) for field, place in whole.items()},
-            **{field: self.numbers(frame[place]) for field, place in strict.items()},
-            **{field: self.numbers(frame[place], is_loose=True) for field, place in loose.items()},
-        }
-        return pd.DataFrame(found, frame.index, copy=False)
+        return Fields(
+            frame.index.to_numpy(),
+            {field: self._texts(frame[place]) for field, place in text.items()},
+            {field: self._positions(frame[place]) for field, place in whole.items()}
+            | {field: self.numbers(frame[place]) for field, place in strict.items()}
+            | {field: self.numbers(frame[place], is_loose=True) for field, place in loose.items()},
+        )
 
     def chunks(
         self, text: Sequence[int], numbers: Sequence[int], rows: int
     ) -> Iterator[pd.DataFrame]:
-        """The columns at these places, by place and line, for `texts` and `numbers` to finish."""
+        """The columns at these places, by place and line, for `cleaned` and `numbers` to finish."""
         stream, delimiter = RowStream(self.rows), self.rows.delimiter
         missing: dict[Any, Any] = dict.fromkeys(map(str, set(numbers) - set(text)), _OFTEN_MISSING)
+        places = sorted({*text, *numbers})
         try:
             with pd.read_csv(
                 stream,
                 sep=delimiter,
-                usecols=sorted({*text, *numbers}),
+                usecols=places,
                 index_col=False,
+                lineterminator="\n",
                 # Not "category", which would read the samples 001 and 002 as numbers.
-                dtype=dict.fromkeys(map(str, text), object),
+                dtype=dict.fromkeys(map(str, text), _OBJECT),
                 keep_default_na=False,
                 na_values=missing,
                 skipinitialspace=delimiter == " ",
@@ -150,7 +174,9 @@ class Table:
                     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                         if (frame := next(reader, None)) is None:
                             break
-                    yield frame.set_axis(stream.take_lines(len(frame))).rename(columns=int)
+                    frame.index = pd.Index(stream.take_lines(len(frame)))
+                    frame.columns = pd.Index(np.array(places))
+                    yield frame
         except (ValueError, OverflowError) as error:
             raise InputError(f"is corrupt ({str(error).strip()})", self.path) from error
         if len(stream.take_lines(1)):
@@ -164,9 +190,9 @@ class Table:
                 )
         return frame
 
-    def texts(self, cells: Cells) -> pd.Categorical:
+    def _texts(self, cells: Cells) -> Texts:
         column = cleaned(cells)
-        if "\ufffd" in "".join(column.categories.tolist()):
+        if "\ufffd" in column.joined():
             line = cells.index[cells.str.contains("\ufffd")][0]
             raise InputError(f"line {line} {NOT_UTF8}", self.path)
         return column
@@ -192,7 +218,7 @@ class Table:
         if cells.dtype.kind in "fiu":
             return cells.to_numpy(np.float64)
         column = cleaned(cells.astype("str").fillna(""))
-        distinct = pd.Series(column.categories)
+        distinct = pd.Series(column.texts, dtype="str")
         values = convert(distinct)
         if wanted:
             is_wrong = np.isnan(values) & ~distinct.isin(MISSING).to_numpy()
@@ -229,14 +255,18 @@ def _names(column: Names | str) -> Names:
     return (column,) if isinstance(column, str) else column
 
 
-def cleaned(cells: Cells) -> pd.Categorical:
+@lru_cache(maxsize=1024)
+def _first_place(keys: Names, names: Names) -> int | None:
+    return next((keys.index(key(name)) for name in names if key(name) in keys), None)
+
+
+def cleaned(cells: Cells) -> Texts:
     """Without padding, or the apostrophe that keeps a spreadsheet from seeing a formula."""
-    codes, distinct = pd.factorize(cells.to_numpy())
-    if _NEEDS_CLEANING.search("".join(distinct.tolist())):
-        clean = np.array([from_text(cell.strip()) for cell in distinct], dtype=object)
-        merged, distinct = pd.factorize(clean)
-        codes = merged[codes]
-    return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype="str"), validate=False)
+    column = Texts.of(cells.to_numpy())
+    joined = column.joined()
+    if "'" in joined or joined.split(maxsplit=1) != [joined]:
+        return column.reworded(lambda cell: from_text(cell.strip()))
+    return column
 
 
 def sample_named_after(path: Path) -> str:

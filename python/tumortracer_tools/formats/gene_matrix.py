@@ -97,7 +97,7 @@ def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
             raise InputError(
                 f"is over the limit of {MAX_ROWS:,} rows or {MAX_VALUES:,} values", table.path
             )
-        text = [np.asarray(cleaned(chunk[place])) for place in columns]
+        text = [cleaned(chunk[place]).cells() for place in columns]
         for place in set(places).intersection(chunk.select_dtypes(exclude="number")):
             chunk[place] = table.numbers(chunk[place])
         values = chunk[places].to_numpy(np.float64)

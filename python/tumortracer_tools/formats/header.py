@@ -14,6 +14,7 @@ from tumortracer_tools.formats.text import NOT_UTF8, ZERO_BYTES, open_text
 _HEAD_LINES = 120  # not counting comments
 _HEAD_CHARACTERS = 50_000_000
 _MAX_COMMENT_LINES = 100_000
+_UNMISTAKABLE = 4  # cells that are known names of columns; no title has as many
 Header = tuple[int, str, list[str]]  # its place among the lines, its delimiter and its cells
 
 
@@ -51,6 +52,8 @@ def _by_names(lines: list[str], keys: set[str]) -> Header | None:
     for place, line in enumerate(lines if keys else ()):
         if line.startswith(("##", "@")):
             continue
+        if best[0] >= _UNMISTAKABLE and best[1]:
+            break
         letters = key(line)
         likely = {name for name in keys if name in letters}
         if len(likely) < max(best[0], 1):

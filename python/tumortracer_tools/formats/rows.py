@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.text import ZERO_BYTES, open_text
 
-BLOCK_CHARACTERS = 1_000_000
+BLOCK_CHARACTERS = 400_000  # larger blocks outgrow the cache, and the memory that malloc reuses
 MAX_LINE_CHARACTERS = 10_000_000
 Ints = NDArray[np.int64]
+_STARTS_EMPTY_ROW = np.isin(np.arange(256), list(b' \t\n",;'))
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Rows:
         """Most lines are plainly rows and pass as they are; the others are read one by one."""
         edges, is_row = self._plain_lines(data)
         count, pieces, reached = len(is_row), [], 0
-        for place in np.flatnonzero(~is_row).tolist():
+        for place in (~is_row).nonzero()[0].tolist():
             if place < reached:
                 continue
             own = (data[edges[at] : edges[at + 1]].decode() for at in range(place, count))
@@ -55,23 +56,25 @@ class Rows:
             is_row[place:reached] = False
             is_row[place] = bool(cells)
         pieces.append(data[edges[min(reached, count)] :])
-        return b"".join(pieces), np.flatnonzero(is_row) + done + 1, done + max(count, reached)
+        return b"".join(pieces), is_row.nonzero()[0] + (done + 1), done + max(count, reached)
 
     def _plain_lines(self, data: bytes) -> tuple[Ints, NDArray[np.bool_]]:
         """Where the lines start and end, and which are rows beyond doubt."""
         codes = np.frombuffer(data, np.uint8)
-        ends = np.append(np.flatnonzero(codes[:-1] == ord("\n")), len(codes) - 1)
-        edges = np.append(0, ends + 1)
-        starts, lengths = edges[:-1], np.diff(edges)
+        is_end = codes == ord("\n")
+        is_end[-1] = True
+        ends = _places(is_end)
+        edges = np.concatenate([[0], ends + 1])
+        starts, lengths = edges[:-1], edges[1:] - edges[:-1]
         is_plain = codes[ends] == ord("\n")
         first = codes[starts]
-        splits = codes == ord(self.delimiter)
+        splits = np.equal(codes, ord(self.delimiter), out=is_end)
         if self.delimiter == " ":
             splits[1:] &= ~splits[:-1]
             is_plain &= (first != ord(" ")) & (codes[ends - 1] != ord(" "))
         if b'"' in data:
             quotes = codes == ord('"')
-            is_open = np.diff(_count_before(quotes, edges)) % 2 == 1
+            is_open = _counts_between(quotes, edges) % 2 == 1
             quotes[ends[is_open]] ^= True
             is_quoted = np.logical_xor.accumulate(quotes)
             splits &= ~is_quoted
@@ -80,14 +83,15 @@ class Rows:
             padded = np.flatnonzero(quotes[2:] & (codes[1:-1] == ord(" ")) & ~is_quoted[1:-1])
             is_plain[np.searchsorted(ends, padded + 1)] &= self.delimiter == " "
             first = codes[np.minimum(starts + (first == ord('"')), ends)]
-        cells = np.diff(_count_before(splits, edges)) + 1
+        cells = _counts_between(splits, edges) + 1
         is_plain &= (cells >= self.fewest_cells) & (cells <= self.width) & (first != ord("#"))
         # Lines that may be empty rows, or the header again.
-        is_plain &= ~np.isin(first, list(b' \t\n",;')) | (lengths > 4 * self.width)
-        header = np.frombuffer(self.header_line.encode(), np.uint8)
-        alike = np.flatnonzero(lengths == len(header))
+        is_plain &= ~_STARTS_EMPTY_ROW[first] | (lengths > 4 * self.width)
+        header = self.header_line.encode()
+        alike = (lengths == len(header)).nonzero()[0]
         for place, code in enumerate(header[:20]):
-            alike = alike[codes[starts[alike] + place] == code]
+            if len(alike):
+                alike = alike[codes[starts[alike] + place] == code]
         is_plain[alike] = False
         return edges, is_plain
 
@@ -156,14 +160,23 @@ class RowStream(io.IOBase):
         return lines[:count]
 
 
-def _count_before(marks: NDArray[np.bool_], places: Ints) -> Ints:
-    """`marks.cumsum()` at a few places; counting 64 at a time is many times faster."""
+def _places(marks: NDArray[np.bool_]) -> Ints:
+    """As `np.flatnonzero`, but skipping eight at a time is twice as fast."""
+    packed = np.packbits(marks)
+    filled = (packed != 0).nonzero()[0]
+    bits = np.unpackbits(packed[filled]).view(bool).nonzero()[0]
+    places: Ints = filled[bits >> 3] * 8 + (bits & 7)
+    return places
+
+
+def _counts_between(marks: NDArray[np.bool_], edges: Ints) -> Ints:
+    """As `np.add.reduceat`, but counting 64 at a time is many times faster."""
     packed = np.packbits(marks, bitorder="little")
-    words = np.pad(packed, (0, 16 - len(packed) % 8)).view("<u8")
-    in_words = np.append(0, np.bitwise_count(words).cumsum(dtype=np.int64))
-    lower_bits = (np.uint64(1) << (places & 63).astype(np.uint64)) - np.uint64(1)
-    counts: Ints = in_words[places >> 6] + np.bitwise_count(words[places >> 6] & lower_bits)
-    return counts
+    words = np.concatenate([packed, np.zeros(8 - len(packed) % 8, np.uint8)]).view("<u8")
+    in_words = np.bitwise_count(words).astype(np.int32).cumsum(dtype=np.int32)
+    word, bit = edges >> 6, (edges & 63).astype(np.uint64)
+    before: Ints = in_words[word] - np.bitwise_count(words[word] >> bit)
+    return before[1:] - before[:-1]
 
 
 def read_line(file: TextIO, path: Path) -> str:

@@ -90,7 +90,7 @@ def _file_cells(path: Path, required: Sequence[str]) -> pd.DataFrame:
             raise too_large
         parts.append(chunk)
     raw = pd.concat(parts)
-    cells = pd.DataFrame({place: cleaned(raw[place]) for place in raw}, raw.index)
+    cells = pd.DataFrame({place: cleaned(raw[place]).cells() for place in raw}, raw.index)
     return cells.astype("str").set_axis(table.header, axis=1)
 
 

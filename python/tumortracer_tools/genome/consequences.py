@@ -81,7 +81,8 @@ def _on_transcripts(
     amino_acids = np.full(len(change), "", "U2")
     gene = genes.gene[piece]
     coding = (net == 0) & (intron == 0)
-    before, after = _codons(changes, change[coding], gene[coding], offset[coding], genes, reference)
+    loci = _codon_loci(start[coding], piece[coding], offset[coding], genes)
+    before, after = _codons(changes, change[coding], loci, genes.forward[gene[coding]], reference)
     is_stop = offset[coding] >= genes.length[gene[coding]] - 3
     annotated = changes["annotated"].to_numpy()[change[coding]]
     effect[coding], evidence[coding], amino_acids[coding] = _read(before, after, is_stop, annotated)
@@ -109,7 +110,10 @@ def amino_acid_pairs(hits: pd.DataFrame) -> list[str]:
 def _first_piece_of_each_gene(change: Ints, piece: Ints, genes: Transcripts) -> tuple[Ints, Ints]:
     gene = genes.gene[piece]
     pair = change * len(genes.symbol) + genes.chosen[gene]
-    order = np.lexsort((np.where(genes.forward[gene], piece, -piece), gene, pair))
+    order = np.arange(len(change))
+    several = np.flatnonzero(np.bincount(change)[change] > 1)
+    along = np.where(genes.forward[gene[several]], piece[several], -piece[several])
+    order[several] = several[np.lexsort((along, gene[several], pair[several]))]
     first = order[np.diff(pair[order], prepend=-1) > 0]
     return change[first], piece[first]
 
@@ -129,33 +133,34 @@ def _place(start: Ints, removed: Ints, piece: Ints, genes: Transcripts) -> tuple
     return genes.cds_offset(piece, anchor), np.where(forward, beyond, -beyond)
 
 
+def _codon_loci(start: Ints, piece: Ints, offset: Ints, genes: Transcripts) -> Ints:
+    """A row for each of a codon's three bases, in order along the gene; a column for each hit."""
+    gene, steps = genes.gene[piece], np.arange(3)[:, None] - (offset % 3).astype(np.int8)
+    loci: Ints = start + np.where(genes.forward[gene], steps, -steps)
+    split = np.flatnonzero((start - 2 < genes.start[piece]) | (start + 2 >= genes.end[piece]))
+    loci[:, split] = genes.cds_locus(gene[split], offset[split] + steps[:, split])
+    return loci
+
+
 def _codons(
-    changes: pd.DataFrame,
-    change: Ints,
-    gene: Ints,
-    offset: Ints,
-    genes: Transcripts,
-    reference: Reference | None,
+    changes: pd.DataFrame, change: Ints, loci: Ints, forward: Mask, reference: Reference | None
 ) -> tuple[Bases, Bases]:
     """Each hit's codon on the coding strand, before and after the whole of its event."""
     start, event, alt = (changes[name].to_numpy() for name in ("start", "event", "alt"))
     window = changes[WINDOW].to_numpy()
-    loci = genes.cds_locus(gene[:, None], (offset - offset % 3)[:, None] + np.arange(3))
-    step = loci - start[change, None]
+    step = loci - start[change]
     across_intron = np.abs(step) > 2
     step[across_intron] = 0
-    before = window[change[:, None], step + 2]
+    before = window[change, step + 2]
     before[across_intron] = (
         reference.bases(loci[across_intron], CHROMOSOMES) if reference else UNKNOWN
     )
-    neighbour = (change[:, None] + step).clip(0, len(changes) - 1)
-    changed = (event[neighbour] == event[change, None]) & (start[neighbour] == loci)
+    neighbour = (change + step).clip(0, len(changes) - 1)
+    changed = (event[neighbour] == event[change]) & (start[neighbour] == loci)
     before = np.where(changed, window[neighbour, 2], before)
     after = np.where(changed, alt[neighbour], before)
-    forward = genes.forward[gene, None]
-    return np.where(forward, before, COMPLEMENT[before]), np.where(
-        forward, after, COMPLEMENT[after]
-    )
+    before, after = (np.where(forward, own, COMPLEMENT[own]) for own in (before, after))
+    return before, after
 
 
 def _read(
@@ -164,7 +169,7 @@ def _read(
     """Read each distinct case once; millions of calls hold only a few thousand."""
     shape = (*[len(LETTERS)] * 6, 2, len(Effect))
     case, distinct = pd.factorize(
-        np.ravel_multi_index((*before.T, *after.T, is_stop, annotated), shape)
+        np.ravel_multi_index((*before, *after, is_stop, annotated), shape)
     )
     readings = []
     for *bases, stop, effect in np.column_stack(np.unravel_index(distinct, shape)).tolist():

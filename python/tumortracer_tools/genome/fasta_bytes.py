@@ -20,11 +20,11 @@ _PAGE = 4096
 
 
 def plain_reader(file: BinaryIO) -> ByteReader:
-    def page(start: int) -> bytes:
-        file.seek(start)
+    def page(number: int) -> bytes:
+        file.seek(number * _PAGE)
         return file.read(_PAGE)
 
-    return lambda offsets: _gathered(offsets, offsets // _PAGE * _PAGE, page)
+    return lambda offsets: _gathered(offsets // _PAGE, offsets % _PAGE, page)
 
 
 def bgzip_reader(file: BinaryIO, gzi: Path) -> ByteReader:
@@ -32,27 +32,27 @@ def bgzip_reader(file: BinaryIO, gzi: Path) -> ByteReader:
     zipped, starts = np.append([0, 0], np.fromfile(gzi, "<i8")[1:]).reshape(-1, 2).T.copy()
     sizes = np.append(np.diff(zipped), LARGEST_BLOCK).clip(0, LARGEST_BLOCK)
 
-    def number(offsets: Ints | int) -> Ints:
-        return np.asarray(starts.searchsorted(offsets, side="right") - 1)
-
-    def block(start: int) -> bytes:
-        at = int(number(start))
+    def block(number: int) -> bytes:
         try:
-            file.seek(zipped[at])
-            return first_block(file.read(sizes[at]))
+            file.seek(zipped[number])
+            return first_block(file.read(sizes[number]))
         except (*CORRUPT, OSError):
             return b""
 
-    return lambda offsets: _gathered(offsets, starts[number(offsets)], block)
+    def read(offsets: Ints) -> Bytes:
+        blocks = starts.searchsorted(offsets, side="right") - 1
+        return _gathered(blocks, offsets - starts[blocks], block)
+
+    return read
 
 
-def _gathered(offsets: Ints, block_starts: Ints, read: Callable[[int], bytes]) -> Bytes:
-    order = np.argsort(block_starts)
-    starts, within = block_starts[order], (offsets - block_starts)[order]
-    firsts = np.flatnonzero(np.diff(starts, prepend=-1))
-    found = np.empty(len(offsets), np.uint8)
-    spans = pairwise([*firsts.tolist(), len(offsets)])
-    for start, (first, last) in zip(starts[firsts].tolist(), spans, strict=True):
-        block = np.frombuffer(read(start) + b"\0", np.uint8)
+def _gathered(blocks: Ints, within: Ints, read: Callable[[int], bytes]) -> Bytes:
+    order = np.argsort(blocks, kind="stable")  # which is fast where they are nearly in order
+    blocks, within = blocks[order], within[order]
+    firsts = np.flatnonzero(np.diff(blocks, prepend=-2))
+    found = np.empty(len(order), np.uint8)
+    spans = pairwise([*firsts.tolist(), len(order)])
+    for number, (first, last) in zip(blocks[firsts].tolist(), spans, strict=True):
+        block = np.frombuffer(read(number) + b"\0", np.uint8)
         found[order[first:last]] = block.take(within[first:last], mode="clip")
     return found

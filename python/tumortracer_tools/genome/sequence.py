@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
@@ -23,12 +24,13 @@ COMPLEMENT: Bases = np.array([3, 2, 1, 0, UNKNOWN], np.uint8)
 
 _CODES = np.array([LETTERS.find(chr(byte).upper()[0]) % 5 for byte in range(256)], np.uint8)
 _IS_LETTER = np.array([bytes([byte]).isalpha() for byte in range(256)])
+_AT_ONCE = 10_000  # loci, so that the work on them stays in the cache
 _MISFIT = "is truncated, or does not match its .fai index"
 
 
 def encode(text: str) -> Bases:
     """Letters as indices into LETTERS; anything but ACGT is unknown."""
-    return _CODES[np.frombuffer(text.encode("ascii", "replace"), np.uint8)]
+    return np.frombuffer(text.encode("ascii", "replace").translate(_CODES.tobytes()), np.uint8)
 
 
 @contextmanager
@@ -52,17 +54,24 @@ class Reference:
 
     def bases(self, loci: Ints, contigs: Sequence[str]) -> Bases:
         """The base at each locus, of any shape; `contigs` names the loci's contig indices."""
+        return self.around(loci.ravel(), 0, contigs).reshape(loci.shape)
+
+    def around(self, loci: Ints, flank: int, contigs: Sequence[str]) -> Bases:
+        """A row for each locus: its base, and `flank` bases on either side."""
         rows = {chromosome(name) or name: row for row, name in enumerate(self.lengths)}
         row_of = np.array([*(rows.get(name, -1) for name in contigs), -1], np.int32)
-        row, position = row_of[(loci >> POSITION_BITS).clip(-1)], loci % (1 << POSITION_BITS)
-        known = (row >= 0) & (position < self.index[row, 0])
-        row, position = row[known], position[known]
-        self.check_index(np.flatnonzero(np.bincount(row)))
-        letters = self.read(self._offsets(row, position))
-        if not _IS_LETTER[letters].all():
-            raise InputError(_MISFIT, self.path)
-        found = np.full(loci.shape, UNKNOWN, np.uint8)
-        found[known] = _CODES[letters]
+        used = row_of[pd.unique((loci >> POSITION_BITS).clip(-1))]
+        self.check_index(used[used >= 0])
+        found = np.empty((len(loci), 2 * flank + 1), np.uint8)
+        for part in np.split(np.argsort(loci), range(_AT_ONCE, len(loci), _AT_ONCE)):
+            row = row_of[(loci[part, None] >> POSITION_BITS).clip(-1)]
+            position = loci[part, None] % (1 << POSITION_BITS) + np.arange(-flank, flank + 1)
+            known = (row >= 0) & (position >= 0) & (position < self.index[row, 0])
+            letters = np.full(known.shape, ord("N"), np.uint8)
+            letters[known] = self.read(self._offsets(row, position)[known])
+            if not _IS_LETTER[letters].all():
+                raise InputError(_MISFIT, self.path)
+            found[part] = _CODES[letters]
         return found
 
     def check_index(self, rows: Ints) -> None:

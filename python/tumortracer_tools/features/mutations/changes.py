@@ -12,8 +12,8 @@ from tumortracer_tools.formats.calls.annotations import annotated_effect
 from tumortracer_tools.formats.calls.records import (
     MAX_POSITION,
     NOT_IN_TUMOR,
+    Calls,
     allele_fraction,
-    per_text,
 )
 from tumortracer_tools.genome.builds import chromosome
 from tumortracer_tools.genome.consequences import WINDOW, is_substitution
@@ -48,19 +48,18 @@ def _shared(first: str, second: str, most: int) -> int:
 
 
 def split_records(
-    calls: pd.DataFrame, sample: Ints, contigs: Sequence[str], ledger: Ledger
+    calls: Calls, sample: Ints, contigs: Sequence[str], ledger: Ledger
 ) -> pd.DataFrame:
     """One row for each indel and each substituted base, so that an MNV equals its SNVs."""
     numbers = {name: number for number, name in enumerate(contigs)}
-    contig = per_text(calls["contig"], lambda name: numbers.get(chromosome(name) or name, -1), int)
-    position = calls["position"].to_numpy()
+    contig = calls.contig.merged().map(lambda name: numbers.get(chromosome(name) or name, -1), int)
+    position = calls.position
     ledger.drop((contig < 0) | (position < 1) | (position > MAX_POSITION), UNPLACED)
-    ledger.drop(np.asarray((calls["tumor_reads"] == 0) & (calls["tumor_depth"] > 0)), NOT_IN_TUMOR)
+    ledger.drop((calls.tumor_reads == 0) & (calls.tumor_depth > 0), NOT_IN_TUMOR)
 
-    refs, alts = (calls[name].cat.categories.tolist() for name in ("ref", "alt"))
-    pair, distinct = pd.factorize(
-        calls["ref"].cat.codes.to_numpy(np.int64) * len(alts) + calls["alt"].cat.codes.to_numpy()
-    )
+    old, new = calls.ref.merged(), calls.alt.merged()
+    refs, alts = old.texts.tolist(), new.texts.tolist()
+    pair, distinct = pd.factorize(old.codes.astype(np.int64) * len(alts) + new.codes)
     inserted: dict[str, int] = {}
     pieces = [
         _pieces(refs[number // len(alts)], alts[number % len(alts)], inserted)
@@ -82,7 +81,7 @@ def split_records(
             "added": added[row],
             "ref": ref.astype(np.uint8)[row],
             "alt": alt[row],
-            "annotated": per_text(calls["effect"], annotated_effect, np.int8)[record],
+            "annotated": calls.effect.merged().map(annotated_effect, np.int8)[record],
             "bases_in_record": sizes.astype(np.int32)[pair[record]],
         }
     )
@@ -102,20 +101,30 @@ def _pieces(ref: str, alt: str, inserted: dict[str, int]) -> list[tuple[int, int
     ]
 
 
-def allele_fractions(changes: pd.DataFrame, calls: pd.DataFrame) -> NDArray[np.float32]:
+def allele_fractions(changes: pd.DataFrame, calls: Calls) -> NDArray[np.float32]:
     return np.asarray(allele_fraction(calls)[changes["record"].to_numpy()])
 
 
-def in_order(changes: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
+def in_order(changes: pd.DataFrame, calls: Calls) -> pd.DataFrame:
     """Substitutions, then indels, by sample and locus; of repeats, the fullest comes first."""
-    keys = [
-        -allele_fractions(changes, calls),  # so that the order of merged files decides nothing
-        -changes["bases_in_record"].to_numpy(),
-        -changes["annotated"].to_numpy(),
-        *(changes[name].to_numpy() for name in ("alt", "ref", "removed", "start", "sample")),
-        ~is_substitution(changes),
+    start, sample = changes["start"].to_numpy(), changes["sample"].to_numpy()
+    keys = (~is_substitution(changes), sample, start)
+    place = np.ravel_multi_index(keys, [int(own.max(initial=0)) + 1 for own in keys])
+    order = np.argsort(place)
+    # Few changes share a place, and only they need the slow sort by many keys.
+    repeats = np.flatnonzero(np.diff(place[order]) == 0)
+    tied = np.union1d(repeats, repeats + 1)
+    rows = np.sort(order[tied])
+    own = changes.take(rows)
+    finer = [
+        -allele_fractions(own, calls),  # so that the order of merged files decides nothing
+        -own["bases_in_record"].to_numpy(),
+        -own["annotated"].to_numpy(),
+        *(own[name].to_numpy() for name in ("alt", "ref", "removed")),
+        place[rows],
     ]
-    return changes.take(np.lexsort(keys)).reset_index(drop=True)
+    order[tied] = rows[np.lexsort(finer)]
+    return changes.take(order).reset_index(drop=True)
 
 
 def without_repeats(changes: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
@@ -126,45 +135,49 @@ def without_repeats(changes: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
     return ledger.keep_only(changes, is_new, REPEATED)
 
 
-def with_windows(
-    changes: pd.DataFrame,
-    calls: pd.DataFrame,
+def needing_fasta(changes: pd.DataFrame, counted: Mask) -> Mask:
+    """Of the changes that will not be `counted`, a few a sample are enough to check the build."""
+    is_early = changes.groupby("sample").cumcount().to_numpy() < _CHECKED_ANYWHERE
+    return is_substitution(changes) & (counted | is_early)
+
+
+def fasta_windows(
+    tables: Sequence[pd.DataFrame],
+    wanted: Sequence[Mask],
     reference: Reference | None,
     contigs: Sequence[str],
-    counted: Mask,
-) -> pd.DataFrame:
-    """Add WINDOW, from the FASTA or else the file, and `in_fasta`, the FASTA's base at `start`.
-
-    Of the changes that will not be `counted`, a few a sample are enough to check the build.
-    """
-    window = _windows_in_file(changes, calls)
-    in_fasta = np.full(len(changes), UNKNOWN, np.uint8)
+) -> list[Bases]:
+    """The WINDOW of each table's wanted changes, in one pass over the FASTA. Others are unknown."""
+    is_wanted = np.concatenate(wanted)
+    windows = np.full((len(is_wanted), len(WINDOW)), UNKNOWN, np.uint8)
     if reference:
-        is_early = changes.groupby("sample").cumcount().to_numpy() < _CHECKED_ANYWHERE
-        single = is_substitution(changes) & (counted | is_early)
-        found = reference.bases(
-            changes["start"].to_numpy()[single, None] + np.arange(-2, 3), contigs
-        )
-        window[single] = np.where(found == UNKNOWN, window[single], found)
-        in_fasta[single] = found[:, 2]
+        starts = np.concatenate([changes["start"].to_numpy() for changes in tables])
+        windows[is_wanted] = reference.around(starts[is_wanted], len(WINDOW) // 2, contigs)
+    return np.split(windows, np.cumsum([len(changes) for changes in tables[:-1]], dtype=int))
+
+
+def with_windows(changes: pd.DataFrame, calls: Calls, in_fasta: Bases) -> pd.DataFrame:
+    """Add WINDOW, from the FASTA or else the file, and `in_fasta`, the FASTA's base at `start`."""
+    window = np.where(in_fasta == UNKNOWN, _windows_in_file(changes, calls), in_fasta)
     flanks = {name: window[:, place] for place, name in enumerate(WINDOW) if name != "ref"}
-    return changes.assign(in_fasta=in_fasta, **flanks)
+    return changes.assign(in_fasta=in_fasta[:, 2], **flanks)
 
 
-def _windows_in_file(changes: pd.DataFrame, calls: pd.DataFrame) -> Bases:
+def _windows_in_file(changes: pd.DataFrame, calls: Calls) -> Bases:
     window = np.full((len(changes), len(WINDOW)), UNKNOWN, np.uint8)
-    contexts = calls["context"].cat.categories.tolist()
-    lengths = np.array([len(text) for text in contexts], np.int64)
+    lengths = np.fromiter(map(len, calls.context.texts.tolist()), np.int64)
     record = changes["record"].to_numpy()
-    context = calls["context"].cat.codes.to_numpy()[record]
-    flanks = lengths[context] - per_text(calls["ref"], len, np.int64)[record]
+    context = calls.context.codes[record]
+    flanks = lengths[context] - calls.ref.map(len, np.int32)[record]
     rows = np.flatnonzero((flanks > 0) & (flanks % 2 == 0) & is_substitution(changes))
-    context = context[rows, None]
-    place = (flanks[rows] // 2 + changes["shift"].to_numpy()[rows])[:, None] + np.arange(-2, 3)
-    inside = (place >= 0) & (place < lengths[context])
-    letters = encode("".join(contexts))
-    found = letters[(np.cumsum(lengths) - lengths)[context] + place * inside]
-    found[~inside] = UNKNOWN
+    first, length = (np.cumsum(lengths) - lengths)[context[rows]], lengths[context[rows]]
+    middle = flanks[rows] // 2 + changes["shift"].to_numpy()[rows]
+    letters = encode(calls.context.joined())
+    found = np.empty((len(rows), len(WINDOW)), np.uint8)
+    for column in range(len(WINDOW)):
+        place = middle + (column - len(WINDOW) // 2)
+        inside = (place >= 0) & (place < length)
+        found[:, column] = np.where(inside, letters.take(first + place, mode="clip"), UNKNOWN)
     # A context around another base is on another strand or build.
     fits = (found[:, 2] == changes["ref"].to_numpy()[rows]) | (found[:, 2] == UNKNOWN)
     window[rows[fits]] = found[fits]

@@ -114,7 +114,7 @@ class CodingCalls:
         return [
             *rows.burden_rows(self.changes, self.events, len(self.cohort.names)),
             *rows.gene_rows(self.changes, self.hits, self.genes),
-            rows.hotspot_rows(self.changes, hits, self.genes, self.cohort.calls["protein"]),
+            rows.hotspot_rows(self.changes, hits, self.genes, self.cohort.calls.protein),
             rows.named_rows(promoter_notes),
             rows.fraction_rows(
                 self.changes["sample"].to_numpy()[change], gene, self._fraction[change]

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import Assay
-from tumortracer_tools.formats.calls.records import CallFile, per_text, stack
+from tumortracer_tools.formats.calls.records import CallFile, Calls, stack
 from tumortracer_tools.genome.transcripts import Ints
 
 MAX_SAMPLES = 200_000
+PART_RECORDS = 150_000
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,20 @@ class Cohort:
     assays: list[Assay | None]  # None where the user named no assay
     sources: list[list[Source]]
     members: list[tuple[CallFile, list[int]]]
-    calls: pd.DataFrame
+    calls: Calls
     sample: Ints  # of each row of `calls`
+
+    def parts(self) -> list["Cohort"]:
+        """Runs of whole samples, without `members`. Small arrays stay in the processor's cache."""
+        counts = np.bincount(self.sample, minlength=len(self.names))
+        before = np.append(0, np.cumsum(counts))
+        firsts = np.flatnonzero(np.diff(before[:-1] // PART_RECORDS, prepend=-1))
+        order, parts = np.argsort(self.sample, kind="stable"), []
+        for first, end in pairwise([*firsts.tolist(), len(self.names)]):
+            own, rows = slice(first, end), order[before[first] : before[end]]
+            samples = self.names[own], self.assays[own], self.sources[own]
+            parts.append(Cohort(*samples, [], self.calls[rows], self.sample[rows] - first))
+        return parts
 
 
 def gather(
@@ -51,7 +64,7 @@ def gather(
         owners.append(_owners(file, wanted))
     calls, sample = stack([file.calls for file in files]), np.concatenate(owners)
     if (sample < 0).any():
-        calls, sample = calls[sample >= 0].reset_index(drop=True), sample[sample >= 0]
+        calls, sample = calls[sample >= 0], sample[sample >= 0]
     return Cohort(list(numbers), list(assays.values()), sources, members, calls, sample)
 
 
@@ -74,5 +87,4 @@ def joined(cohorts: Sequence[Cohort]) -> Cohort:
 
 
 def _owners(file: CallFile, wanted: Mapping[str, int]) -> Ints:
-    owners: Ints = per_text(file.calls["sample"], lambda own: wanted.get(own, -1), np.int64)
-    return owners
+    return file.calls.sample.map(lambda own: wanted.get(own, -1), np.int64)

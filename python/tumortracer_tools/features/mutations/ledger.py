@@ -3,18 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.formats.calls.records import COMMON
+from tumortracer_tools.formats.calls.records import COMMON, Calls
 from tumortracer_tools.genome.transcripts import Ints, Mask
 
 
 class Ledger:
     """A record keeps the first reason that it is given."""
 
-    def __init__(self, calls: pd.DataFrame) -> None:
-        by_caller = calls["dropped"].cat
+    def __init__(self, calls: Calls) -> None:
         # A source may call a somatic hotspot common, so that is settled later.
-        self._reasons = ["", *sorted(set(by_caller.categories) - {"", COMMON})]
-        self._codes = by_caller.set_categories(self._reasons).cat.codes.to_numpy().clip(0)
+        self._reasons = ["", *sorted(set(calls.dropped.texts) - {"", COMMON})]
+        numbers = {reason: number for number, reason in enumerate(self._reasons)}
+        self._codes = calls.dropped.map(lambda reason: numbers.get(reason, 0), np.int8)
 
     @property
     def kept(self) -> Mask:

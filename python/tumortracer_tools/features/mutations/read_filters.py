@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.calls.records import CallFile, allele_fraction
+from tumortracer_tools.formats.calls.records import CallFile, Calls, allele_fraction
 from tumortracer_tools.genome.transcripts import Mask
 
 
@@ -16,22 +15,18 @@ class ReadFilter:
     option: str  # as in min-tumor-af: the bound, the sample and the measure
     limit: float
 
-    def _measure(self, calls: pd.DataFrame) -> NDArray[np.float32]:
+    def _measure(self, calls: Calls) -> NDArray[np.float32]:
         _, sample, measure = self.option.split("-")
-        return (
-            allele_fraction(calls, sample)
-            if measure == "af"
-            else calls[f"{sample}_reads"].to_numpy()
-        )
+        return allele_fraction(calls, sample) if measure == "af" else calls.measures(sample)[0]
 
     def check(self, file: CallFile) -> None:
         """Refuse a file to which the filter could do nothing."""
-        passed = file.calls[file.calls["dropped"] == ""]
+        passed = file.calls.passed()
         if len(passed) and np.isnan(self._measure(passed)).all():
             sample = "normal" if "normal" in self.option else "tumour"
             raise InputError(f"has no {sample} read counts to apply --{self.option} to", file.path)
 
-    def fails(self, calls: pd.DataFrame) -> Mask:
+    def fails(self, calls: Calls) -> Mask:
         """A call that lacks the measure passes."""
         values = self._measure(calls)
         return np.asarray(

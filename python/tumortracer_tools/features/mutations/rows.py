@@ -19,6 +19,7 @@ from tumortracer_tools.features.names import (
 )
 from tumortracer_tools.features.table import UNREAD_CODON
 from tumortracer_tools.formats.calls.annotations import annotated_amino_acids
+from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.codons import Effect
 from tumortracer_tools.genome.consequences import amino_acid_pairs, is_substitution
 from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS
@@ -149,7 +150,7 @@ def fraction_rows(sample: Ints, gene: NDArray[np.str_], fraction: NDArray[Any]) 
 
 
 def hotspot_rows(
-    changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts, proteins: "pd.Series[str]"
+    changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts, proteins: Texts
 ) -> Rows:
     """One row for each of `hits`, named by its place in the CDS, and one for a splice driver."""
     own, gene = changes.take(hits["change"].to_numpy()), hits["gene"].to_numpy()
@@ -167,7 +168,7 @@ def hotspot_rows(
         ref.tolist(),
         alt.tolist(),
         amino_acid_pairs(hits),
-        proteins.take(own["record"].to_numpy()).tolist(),
+        proteins[own["record"].to_numpy()].cells(),
         strict=True,
     ):
         place = f"{offset + 1}{intron:+}" if intron else offset + 1

@@ -62,7 +62,7 @@ class SomaticFilter:
         self._in_cancer_gene = self._in_genes(genes.is_cancer_gene)
         self._hotspot = known.is_among(self._keys, known.hotspots(build))
         self._fraction = allele_fractions(changes, cohort.calls)
-        self._frequency = cohort.calls["population_frequency"].to_numpy()[self._record]
+        self._frequency = cohort.calls.population_frequency[self._record]
         self._kept = np.ones(len(changes), bool)
         self.problems: dict[int, str] = {}
 
@@ -90,7 +90,8 @@ class SomaticFilter:
         self.changes = changes if self._kept.all() else changes[self._kept].reset_index(drop=True)
 
     def _count(self, which: Mask | NDArray[np.floating]) -> NDArray[np.float64]:
-        return np.bincount(self._sample, which, len(self._cohort.names)).astype(float)
+        rows = np.flatnonzero(which)  # most are few
+        return np.bincount(self._sample[rows], which[rows], len(self._cohort.names)).astype(float)
 
     def _remove(self, which: Mask, reason: str) -> None:
         if which.any():
@@ -103,7 +104,7 @@ class SomaticFilter:
 
     def _common_variants(self) -> Mask:
         listed = known.is_among(self._keys, known.common_variants(self._build)[0])
-        by_source = (self._cohort.calls["dropped"] == COMMON).to_numpy()[self._record]
+        by_source = self._cohort.calls.dropped.equals(COMMON)[self._record]
         common: Mask = listed | by_source | (self._frequency >= np.float32(COMMON_FREQUENCY))
         return common & ~self._hotspot
 
@@ -145,7 +146,7 @@ class SomaticFilter:
     def _remove_inherited(self, common: Mask) -> None:
         wanted = self.is_tumour_only[self._sample]
         rare = wanted & self._kept & self._coding
-        depth = self._cohort.calls["tumor_depth"].to_numpy()[self._record]
+        depth = self._cohort.calls.tumor_depth[self._record]
         calls = self._changes[["start"]].assign(
             fraction=self._fraction, depth=depth, frequency=self._frequency
         )

@@ -36,7 +36,7 @@ def _check_file(path: Path) -> None:
 
 def _check_positions(file: CallFile) -> None:
     """Saved a second time, 1.54E+08 is 154000000. By chance, one position in 1,000 is as round."""
-    positions = file.calls["position"].to_numpy()
+    positions = file.calls.position
     long = positions[positions >= 10**7]
     rounded = long[long % 1000 == 0]
     if len(rounded) > len(long) / 20 and len(np.unique(rounded)) >= 3:

@@ -1,37 +1,17 @@
 """The plain records that every reader of calls returns."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.types import union_categoricals
 
 from tumortracer_tools.formats.numbers import MISSING
+from tumortracer_tools.formats.texts import Texts
 
-# Texts are categorical and empty where the file does not say; numbers are NaN there.
-TEXTS = (
-    "sample",
-    "contig",
-    "ref",  # "-" where an insertion has no anchor base
-    "alt",  # "-" where a deletion has none
-    "dropped",  # why the caller's own rule rejects the call
-    "effect",  # the file's annotation, as a MAF class or Sequence Ontology terms
-    "protein",  # as in p.G12D
-    "context",  # `ref` between flanks of equal length
-)
-NUMBERS = (
-    "tumor_reads",
-    "tumor_depth",
-    "tumor_fraction",  # as the file states it; `allele_fraction` gives the one to use
-    "normal_reads",
-    "normal_depth",
-    "normal_fraction",
-    "population_frequency",  # the highest that the file's annotation gives the allele
-)
+Floats = NDArray[np.float32]
 UNNAMED = ""
 MAX_POSITION = 2**31 - 1
 _NO_ALLELE = {mark.upper() for mark in MISSING} - {"-"}
@@ -46,16 +26,53 @@ NONCODING = "outside coding sequence"
 Part = Literal["SNVs", "indels"]
 
 
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """Columns with a row for each call. Where the file does not say, they are empty or NaN."""
+
+    # 1-based, of the first base of `ref`, or of the base after an insertion with no anchor.
+    position: NDArray[np.int64]  # 0 is no position
+    sample: Texts
+    contig: Texts
+    ref: Texts  # "-" where an insertion has no anchor base
+    alt: Texts  # "-" where a deletion has none
+    dropped: Texts  # why the caller's own rule rejects the call
+    effect: Texts  # the file's annotation, as a MAF class or Sequence Ontology terms
+    protein: Texts  # as in p.G12D
+    context: Texts  # `ref` between flanks of equal length
+    tumor_reads: Floats
+    tumor_depth: Floats
+    tumor_fraction: Floats  # as the file states it; `allele_fraction` gives the one to use
+    normal_reads: Floats
+    normal_depth: Floats
+    normal_fraction: Floats
+    population_frequency: Floats  # the highest that the file's annotation gives the allele
+
+    def __len__(self) -> int:
+        return len(self.position)
+
+    def __getitem__(self, rows: NDArray[Any]) -> "Calls":
+        return Calls(**{name: column[rows] for name, column in vars(self).items()})
+
+    def passed(self) -> "Calls":
+        return self[self.dropped.equals("")]
+
+    def measures(self, sample: str) -> tuple[Floats, Floats, Floats]:
+        """The reads, depth and stated fraction in the "tumor" or the "normal"."""
+        if sample == "tumor":
+            return self.tumor_reads, self.tumor_depth, self.tumor_fraction
+        return self.normal_reads, self.normal_depth, self.normal_fraction
+
+
+_TEXTS = [name for name, kind in Calls.__annotations__.items() if kind is Texts]
+_NUMBERS = [name for name, kind in Calls.__annotations__.items() if kind is Floats]
+
+
 @dataclass(frozen=True)
 class CallFile:
-    """`calls` has TEXTS, NUMBERS and `position`: 1-based, of the first base of `ref`.
-
-    An insertion with no anchor has the position of the base after it, and 0 is no position.
-    """
-
     path: Path
     caller: str
-    calls: pd.DataFrame
+    calls: Calls
     samples: Sequence[str]  # with those that have no call; UNNAMED if the file gives no name
     build_names: Sequence[str] = ()
     contig_lengths: Mapping[str, int] = field(default_factory=dict)
@@ -67,38 +84,39 @@ class CallFile:
     problems: tuple[str, ...] = ()
 
 
-def call_table(position: Any, **columns: Any) -> pd.DataFrame:
-    """Put whichever columns a format has into the full layout."""
-    table: dict[str, Any] = {"position": np.asarray(position, np.int64)}
-    size = len(table["position"])
-    for name in TEXTS:
-        table[name] = _categorical(columns.pop(name, ""), size)
-    for name in NUMBERS:
-        table[name] = np.broadcast_to(np.asarray(columns.pop(name, np.nan), np.float32), size)
-    if columns:
-        raise TypeError(f"not columns of a call table: {sorted(columns)}")
-    return pd.DataFrame(table)
+def call_table(position: Any, **columns: Any) -> Calls:
+    """Put whichever columns a format has into the full layout. One value stands for a column."""
+    size = len(position)
+    for name in _TEXTS:
+        if not isinstance(own := columns.get(name, ""), Texts):
+            columns[name] = Texts.repeated(own, size) if isinstance(own, str) else Texts.of(own)
+    for name in _NUMBERS:
+        columns[name] = np.full(size, columns.get(name, np.nan), np.float32)
+    return Calls(np.asarray(position, np.int64), **columns)
 
 
-def allele_fraction(calls: pd.DataFrame, sample: str = "tumor") -> NDArray[np.float32]:
+def allele_fraction(calls: Calls, sample: str = "tumor") -> Floats:
     """Each call's fraction in the "tumor" or "normal": by its counts, else as stated, else NaN."""
-    reads, depth = calls[f"{sample}_reads"], calls[f"{sample}_depth"]
-    counted = (reads / depth).where(reads.between(0, depth))
-    return counted.fillna(calls[f"{sample}_fraction"]).to_numpy(np.float32)
+    reads, depth, stated = calls.measures(sample)
+    is_counted = (reads >= 0) & (reads <= depth) & (depth > 0)
+    fraction: Floats = np.divide(reads, depth, out=stated.copy(), where=is_counted)
+    return fraction
 
 
-def with_stated_fractions(calls: pd.DataFrame) -> pd.DataFrame:
+def with_stated_fractions(calls: Calls) -> Calls:
     """Read a column with values over 1 as percentages, and let it stand in for missing counts."""
-    stated = {sample: calls[f"{sample}_fraction"].to_numpy() for sample in ("tumor", "normal")}
-    given = np.concatenate([values[values > 0] for values in stated.values()])
+    given = np.concatenate([own[own > 0] for own in (calls.tumor_fraction, calls.normal_fraction)])
     # Among many fractions, a single value over 1 is a slip.
     scale = 100 if (given > 1).sum() > (len(given) > 10) else 1
-    for sample, values in stated.items():
-        if not np.isnan(values).all():
-            calls[f"{sample}_fraction"] = values = np.where(values <= scale, values / scale, np.nan)
-            reads = (calls[f"{sample}_depth"] * values).round().clip(lower=np.sign(values))
-            calls[f"{sample}_reads"] = calls[f"{sample}_reads"].fillna(reads)
-    return calls
+    columns: dict[str, Any] = {}
+    for sample in ("tumor", "normal"):
+        reads, depth, stated = calls.measures(sample)
+        if not np.isnan(stated).all():
+            fraction = np.where(stated <= scale, stated / scale, np.nan)
+            implied = np.maximum((depth * fraction).round(), np.sign(fraction))
+            columns[f"{sample}_fraction"] = fraction
+            columns[f"{sample}_reads"] = np.where(np.isnan(reads), implied, reads)
+    return replace(calls, **columns)
 
 
 def allele_or_blank(text: str) -> str:
@@ -107,70 +125,20 @@ def allele_or_blank(text: str) -> str:
     return "" if allele in _NO_ALLELE else "T" if allele == "TRUE" else allele
 
 
-def _categorical(values: Any, size: int) -> pd.Categorical:
-    if isinstance(values, str):
-        return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([values], dtype="str"))
-    column = pd.Categorical(values)
-    if column.categories.dtype == "str":
-        return column
-    return pd.Categorical.from_codes(column.codes, column.categories.astype("str"))
-
-
-def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def stack(tables: Sequence[Calls]) -> Calls:
     if len(tables) == 1:
         return tables[0]
-    columns: dict[str, Any] = {name: _joined([table[name] for table in tables]) for name in TEXTS}
-    for name in ("position", *NUMBERS):
-        columns[name] = np.concatenate([table[name].to_numpy() for table in tables])
-    return pd.DataFrame(columns)
+    parts = {name: [vars(own)[name] for own in tables] for name in vars(tables[0])}
+    columns: dict[str, Any] = {
+        name: Texts.stacked(own) if name in _TEXTS else np.concatenate(own)
+        for name, own in parts.items()
+    }
+    return Calls(**columns)
 
 
-def _joined(columns: Sequence["pd.Series[Any]"]) -> pd.Categorical:
-    """As `union_categoricals`, which is slow once there are many files and many texts."""
-    texts = [np.asarray(column.cat.categories, object) for column in columns]
-    numbers, distinct = pd.factorize(np.concatenate(texts))
-    own_numbers = np.split(numbers, np.cumsum([len(own) for own in texts[:-1]]))
-    codes = [own[c.cat.codes.to_numpy()] for own, c in zip(own_numbers, columns, strict=True)]
-    return pd.Categorical.from_codes(np.concatenate(codes), pd.Index(distinct, dtype="str"))
-
-
-def per_text(column: "pd.Series[Any]", convert: Callable[[str], Any], dtype: Any) -> Any:
-    """Convert each distinct text of a categorical column once; returns an array by row."""
-    converted = np.array([convert(text) for text in column.cat.categories.tolist()], dtype)
-    return converted[column.cat.codes.to_numpy()]
-
-
-def reworded(column: "pd.Series[Any]", convert: Callable[[str], str]) -> "pd.Series[Any]":
-    """A categorical column with each text converted; texts may become equal."""
-    texts = column.cat.categories.tolist()
-    converted = [convert(text) for text in texts]
-    if converted == texts:
-        return column
-    codes, categories = pd.Index(converted, dtype="str").factorize()
-    values = pd.Categorical.from_codes(codes[column.cat.codes.to_numpy()], pd.Index(categories))
-    return pd.Series(values, column.index)
-
-
-def either(
-    first: Any, when_true: "pd.Series[Any]", otherwise: "pd.Series[Any]"
-) -> "pd.Series[Any]":
-    """`np.where` for two categorical columns."""
-    both = union_categoricals([when_true, otherwise])
-    codes = np.where(first, both.codes[: len(when_true)], both.codes[len(when_true) :])
-    return pd.Series(pd.Categorical.from_codes(codes, both.categories), when_true.index)
-
-
-def texts_in(column: "pd.Series[Any]") -> list[str]:
-    """The distinct texts of a categorical column, in order of first appearance."""
-    texts: list[str] = column.cat.categories[pd.unique(column.cat.codes.to_numpy())].tolist()
-    return texts
-
-
-def part_by_content(calls: pd.DataFrame) -> Part | None:
+def part_by_content(calls: Calls) -> Part | None:
     """Whether a file holds only SNVs or only indels; an empty one may stand for either."""
-    ref, alt = (
-        per_text(calls[name], lambda allele: len(allele.strip("-")), int) for name in ("ref", "alt")
-    )
+    ref, alt = (own.map(lambda text: len(text.strip("-")), int) for own in (calls.ref, calls.alt))
     if len(calls) and (ref == alt).all():
         return "SNVs"
     return "indels" if (ref != alt).all() else None

@@ -11,14 +11,15 @@ import pandas as pd
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.calls import records, table_layouts, verdicts
 from tumortracer_tools.formats.calls.population import has_population_af, is_frequency
-from tumortracer_tools.formats.calls.records import UNNAMED, CallFile, reworded, texts_in
+from tumortracer_tools.formats.calls.records import UNNAMED, CallFile, Calls
 from tumortracer_tools.formats.calls.table_layouts import NUMBERS, TEXTS, Layout
 from tumortracer_tools.formats.calls.table_vcf import CopiedVcf
 from tumortracer_tools.formats.calls.table_verdicts import dropped, first_reason, verdict_columns
 from tumortracer_tools.formats.columns import END, POSITION, Names, key
-from tumortracer_tools.formats.delimited import Table, open_table
+from tumortracer_tools.formats.delimited import Fields, Table, open_table
 from tumortracer_tools.formats.numbers import MISSING
 from tumortracer_tools.formats.rows import used
+from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.builds import chromosome
 
 _NEEDED = {
@@ -43,20 +44,21 @@ def read(path: Path, tumor_column: str | None) -> CallFile:
     copied = CopiedVcf.within(table)
     rows = _rows(table, layout, copied)
     position, ref, alt = layout.change(rows)
-    fields = {name: rows[name] for name in ("effect", "protein") if name in rows}
-    fields["contig"] = reworded(rows["contig"], lambda name: name.removesuffix(".0"))  # by pandas
+    texts = rows.texts
+    fields: dict[str, Any] = {own: texts[own] for own in ("effect", "protein") if own in texts}
+    fields["contig"] = texts["contig"].reworded(lambda name: name.removesuffix(".0"))  # by pandas
     fields |= _measures(rows, table, layout) | {"dropped": _dropped(rows, layout, path)}
     if copied:
         from_vcf = copied.fields(rows, tumor_column)
-        reasons = pd.Series(from_vcf.pop("dropped"), rows.index, "category")
+        reasons = Texts.of(from_vcf.pop("dropped"))
         fields |= {name: own for name, own in from_vcf.items() if np.isfinite(own).any()}
         fields["dropped"] = first_reason(fields["dropped"], reasons)
-    if "context" in rows:  # MuTect writes the reference base as x
+    if "context" in texts:  # MuTect writes the reference base as x
         is_masked = layout is table_layouts.MUTECT
-        fields["context"] = reworded(rows["context"], _unmasked) if is_masked else rows["context"]
+        fields["context"] = texts["context"].reworded(_unmasked) if is_masked else texts["context"]
     calls = records.with_stated_fractions(
         records.call_table(
-            position.where(rows["position"] > 0, 0),
+            np.where(rows.numbers["position"] > 0, position, 0),
             sample=_samples(rows, table),
             ref=ref,
             alt=alt,
@@ -67,7 +69,7 @@ def read(path: Path, tumor_column: str | None) -> CallFile:
         path,
         layout.name,
         calls,
-        texts_in(calls["sample"]) or ([] if layout is table_layouts.MAF else [UNNAMED]),
+        calls.sample.distinct() or ([] if layout is table_layouts.MAF else [UNNAMED]),
         build_names=_build_names(rows, path),
         has_normal=_has_normal(rows, calls, table),
         part=records.part_by_content(calls) if layout is table_layouts.VARSCAN else None,
@@ -117,7 +119,7 @@ def _headerless(table: Table) -> Table:
     )
 
 
-def _rows(table: Table, layout: Layout, copied: CopiedVcf | None) -> pd.DataFrame:
+def _rows(table: Table, layout: Layout, copied: CopiedVcf | None) -> Fields:
     texts: dict[str, Names | str] = {**TEXTS, **(copied.columns if copied else {})}
     # A VCF's column of genotypes may be headed TUMOR or SAMPLE too.
     keys = [name for n, name in enumerate(table.keys) if not (copied and n in copied.places)]
@@ -131,13 +133,15 @@ def _rows(table: Table, layout: Layout, copied: CopiedVcf | None) -> pd.DataFram
     positions = {"position": layout.position}
     if layout is table_layouts.PLAIN:
         positions["end"] = END
-    rows = table.read(texts, positions, loose_numbers=numbers, required=("position", *layout.needs))
+    required = ("position", *layout.needs)
+    rows = table.fields(texts, positions, loose_numbers=numbers, required=required)
     for name in ("sample", *layout.needs):
-        if name in rows and (blank := rows[name] == "").any():
+        if name in rows.texts and (blank := rows.texts[name].equals("")).any():
             column = table.header[table.column(*texts[name] if name == "sample" else [name])]
-            raise InputError(f"line {blank.idxmax()} is cut short or has no {column}", table.path)
-    for name in {"ref", "alt", "other_allele"}.intersection(rows):
-        rows[name] = reworded(rows[name], records.allele_or_blank)
+            line = rows.lines[blank][0]
+            raise InputError(f"line {line} is cut short or has no {column}", table.path)
+    for name in {"ref", "alt", "other_allele"}.intersection(rows.texts):
+        rows.texts[name] = rows.texts[name].reworded(records.allele_or_blank)
     return rows
 
 
@@ -146,11 +150,10 @@ def _fraction_names(layout: Layout) -> Names:
     return NUMBERS["tumor_fraction"] + table_layouts.BARE_FRACTION * is_plain
 
 
-def _measures(rows: pd.DataFrame, table: Table, layout: Layout) -> dict[str, Any]:
+def _measures(rows: Fields, table: Table, layout: Layout) -> dict[str, Any]:
     def column(name: str, most: float = records.MAX_POSITION) -> Any:
-        if name not in rows:
+        if (values := rows.numbers.get(name)) is None:
             return np.nan
-        values = rows[name].to_numpy()
         return np.where((values >= 0) & (values <= most), values, np.nan)  # -1 is a MAF's unknown
 
     found = {}
@@ -171,23 +174,24 @@ def _scale(table: Table, names: Names) -> int:
     return 100 if re.search("%|percent|pct", table.header[place], re.IGNORECASE) else 1
 
 
-def _dropped(rows: pd.DataFrame, layout: Layout, path: Path) -> "pd.Series[Any]":
-    reasons = dropped(rows)
-    if layout is table_layouts.PLAIN and len(rows) and (reasons != "").all():
+def _dropped(rows: Fields, layout: Layout, path: Path) -> Texts:
+    reasons = dropped(rows.texts)
+    if layout is table_layouts.PLAIN and len(reasons) and reasons.map(bool).all():
         raise InputError(
             "has no call that passes its filter and status columns; one that passes has PASS or "
             "nothing as its filter",
             path,
         )
     if layout is table_layouts.VARSCAN:
-        unproven = reworded(
-            rows["somatic_status"], lambda text: records.NOT_SOMATIC * (text.lower() != "somatic")
+        unproven = rows.texts["somatic_status"].reworded(
+            lambda text: records.NOT_SOMATIC * (text.lower() != "somatic")
         )
         reasons = first_reason(reasons, unproven)
     # A table of several regions lists each mutation for all of them.
-    if "tumor_fraction" in rows and "tumor_reads" not in rows and rows["tumor_fraction"].max() > 0:
-        absent = np.where(rows["tumor_fraction"] == 0, records.NOT_IN_TUMOR, "")
-        reasons = first_reason(reasons, pd.Series(absent, rows.index, "category"))
+    fraction = rows.numbers.get("tumor_fraction")
+    if fraction is not None and "tumor_reads" not in rows.numbers and (fraction > 0).any():
+        absent = Texts.repeated(records.NOT_IN_TUMOR, len(reasons))
+        reasons = reasons.where(reasons.map(bool) | (fraction != 0), absent)
     return reasons
 
 
@@ -195,12 +199,14 @@ def _unmasked(context: str) -> str:
     return context.replace("x", "N")
 
 
-def _samples(rows: pd.DataFrame, table: Table) -> "pd.Series[Any] | str":
-    if "sample" in rows:
-        return reworded(rows["sample"], lambda name: UNNAMED if name in _NO_NAME else name)
-    if "id" in rows:
+def _samples(rows: Fields, table: Table) -> Texts | str:
+    if "sample" in rows.texts:
+        return rows.texts["sample"].reworded(lambda name: UNNAMED if name in _NO_NAME else name)
+    if "id" in rows.texts:
         # A variant's ID belongs to one position; a patient's does not.
-        places = rows[~rows["id"].isin(MISSING)].groupby("id", observed=True)["position"].nunique()
+        ids = rows.texts["id"].merged()
+        given = ids.map(lambda text: text not in MISSING)
+        places = pd.Series(rows.numbers["position"][given]).groupby(ids.codes[given]).nunique()
         if len(places) > 1 and places.mean() >= 2:
             raise InputError(
                 "may hold several tumours: if its column ID names them, rename it to sample; if "
@@ -210,25 +216,26 @@ def _samples(rows: pd.DataFrame, table: Table) -> "pd.Series[Any] | str":
     return UNNAMED
 
 
-def _build_names(rows: pd.DataFrame, path: Path) -> list[str]:
-    if "build" in rows:
-        return [name for name in texts_in(rows["build"]) if name not in (*MISSING, *_NO_NAME)]
+def _build_names(rows: Fields, path: Path) -> list[str]:
+    if "build" in rows.texts:
+        return [
+            name for name in rows.texts["build"].distinct() if name not in (*MISSING, *_NO_NAME)
+        ]
     return re.findall(r"(hg\d\d)_multianno", path.name)
 
 
-def _has_normal(rows: pd.DataFrame, calls: pd.DataFrame, table: Table) -> bool | None:
+def _has_normal(rows: Fields, calls: Calls, table: Table) -> bool | None:
     """True only if every sample shows one. A blank column of a MAF says nothing either way."""
     preamble = "".join(table.preamble)
     if re.search("^## ?tumor_sample=", preamble, re.MULTILINE):  # Funcotator copies Mutect2's
         return re.search("^## ?normal_sample=", preamble, re.MULTILINE) is not None
-    shows = np.asarray((calls["normal_depth"] > 0) | calls["normal_fraction"].notna())
-    if "normal" in rows and len(rows):
-        unmatched = records.per_text(rows["normal"], lambda n: bool(_NO_NORMAL.search(n)), bool)
+    shows = (calls.normal_depth > 0) | ~np.isnan(calls.normal_fraction)
+    if normal := rows.texts.get("normal"):
+        unmatched = normal.map(lambda name: bool(_NO_NORMAL.search(name)))
         if unmatched.any():
             return False if unmatched.all() else None
         unnamed = {*MISSING, *_NO_NAME, "NORMAL", "normal", "Normal", "none"}
-        shows = shows | records.per_text(rows["normal"], lambda name: name not in unnamed, bool)
+        shows |= normal.map(lambda name: name not in unnamed)
     if not shows.any():
         return None
-    sample = calls["sample"].cat.codes.to_numpy()
-    return True if len(pd.unique(sample[shows])) == len(pd.unique(sample)) else None
+    return True if len(calls.sample[shows].distinct()) == len(calls.sample.distinct()) else None

@@ -6,14 +6,14 @@ A new name for a column is one word here, and a new format is one entry in LAYOU
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
-import pandas as pd
+import numpy as np
 
-from tumortracer_tools.formats.calls.records import either, per_text, reworded
 from tumortracer_tools.formats.columns import ALTERNATE, CHROM, POSITION, REFERENCE, SAMPLE, Names
+from tumortracer_tools.formats.delimited import Fields, Floats
+from tumortracer_tools.formats.texts import Texts
 
-Change: TypeAlias = tuple["pd.Series[Any]", "pd.Series[Any]", "pd.Series[Any]"]
+Change = tuple[Floats, Texts, Texts]  # position, reference allele and alternate allele
 
 
 def _of(sample: Names, measure: Names) -> Names:
@@ -77,49 +77,48 @@ SAMPLE_LIKE = re.compile(
 )
 
 
-def _as_written(rows: pd.DataFrame) -> Change:
-    return rows["position"], rows["ref"], rows["alt"]
+def _as_written(rows: Fields) -> Change:
+    return rows.numbers["position"], rows.texts["ref"], rows.texts["alt"]
 
 
-def _maf(rows: pd.DataFrame) -> Change:
+def _maf(rows: Fields) -> Change:
     """An insertion lies after its position, and either tumour allele may be the changed one."""
-    ref, alt = rows["ref"], _allele(rows, "alt")
-    if "other_allele" in rows:
-        unchanged = alt.cat.set_categories(ref.cat.categories).cat.codes == ref.cat.codes
-        alt = either(unchanged | (alt == ""), _allele(rows, "other_allele"), alt)
-    return rows["position"] + (ref == "-"), ref, alt
+    ref, alt = rows.texts["ref"], _allele(rows, "alt")
+    if "other_allele" in rows.texts:
+        ref_code, alt_code = np.split(Texts.stacked([ref, alt]).merged().codes, 2)
+        alt = alt.where((ref_code != alt_code) & ~alt.equals(""), _allele(rows, "other_allele"))
+    return rows.numbers["position"] + ref.equals("-"), ref, alt
 
 
-def _allele(rows: pd.DataFrame, name: str) -> "pd.Series[Any]":
+def _allele(rows: Fields, name: str) -> Texts:
     """In a row that says it is a substitution, a dash marks a missing value and no deletion."""
-    allele = rows[name]
-    if "type" in rows:
-        is_snv = per_text(rows["type"], lambda text: text.upper() in ("SNP", "SNV"), bool)
-        if (is_missing := is_snv & (allele == "-")).any():
-            return either(is_missing, reworded(allele, lambda _: ""), allele)
-    return allele
+    allele = rows.texts[name]
+    if "type" not in rows.texts:
+        return allele
+    is_snv = rows.texts["type"].map(lambda text: text.upper() in ("SNP", "SNV"))
+    return allele.where(~(is_snv & allele.equals("-")), Texts.repeated("", len(allele)))
 
 
-def _plain(rows: pd.DataFrame) -> Change:
+def _plain(rows: Fields) -> Change:
     """As a MAF, unless the ends show BED's starts, from 0, or Ensembl's insertions."""
     position, ref, alt = _maf(rows)
-    if "end" not in rows:
+    if "end" not in rows.numbers:
         return position, ref, alt
-    span, is_insertion = rows["end"] - rows["position"], ref == "-"
-    is_base = [per_text(own, lambda text: text in tuple("ACGT"), bool) for own in (ref, alt)]
+    span = rows.numbers["end"] - rows.numbers["position"]
+    is_base = [own.map(lambda text: text in tuple("ACGT")) for own in (ref, alt)]
     single = span[is_base[0] & is_base[1]]
     if 2 * (single == 1).sum() > len(single):
-        return rows["position"] + 1, ref, alt
-    return position - (is_insertion & (span == -1)), ref, alt
+        return rows.numbers["position"] + 1, ref, alt
+    return position - (ref.equals("-") & (span == -1)), ref, alt
 
 
-def _varscan(rows: pd.DataFrame) -> Change:
+def _varscan(rows: Fields) -> Change:
     """Indels are written as +AT and -C after a base."""
-    variant = rows["alt"]
-    is_indel = per_text(variant, lambda text: text[:1] in ("+", "-"), bool)
-    deleted = reworded(variant, lambda text: text[1:] if text[:1] == "-" else "-")
-    alt = reworded(variant, lambda text: "-" if text[:1] == "-" else text.removeprefix("+"))
-    return rows["position"] + is_indel, either(is_indel, deleted, rows["ref"]), alt
+    position, ref, variant = _as_written(rows)
+    is_indel = variant.map(lambda text: text[:1] in ("+", "-"))
+    deleted = variant.reworded(lambda text: text[1:] if text[:1] == "-" else "-")
+    alt = variant.reworded(lambda text: "-" if text[:1] == "-" else text.removeprefix("+"))
+    return position + is_indel, deleted.where(is_indel, ref), alt
 
 
 @dataclass(frozen=True)
@@ -127,7 +126,7 @@ class Layout:
     name: str
     sign: tuple[Names | str, ...]  # it has all these columns, and the layouts after it do not
     position: Names
-    change: Callable[[pd.DataFrame], Change]
+    change: Callable[[Fields], Change]
     needs: Names = ()  # the columns without which its rows are not known to be calls
 
 

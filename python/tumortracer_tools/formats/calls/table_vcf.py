@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.calls import records, verdicts
 from tumortracer_tools.formats.calls.vcf_allele import Allele, info_fields, number, sample_fields
 from tumortracer_tools.formats.calls.vcf_callers import OTHER, by_marks
 from tumortracer_tools.formats.calls.vcf_columns import looks_somatic, unknown_tumor
-from tumortracer_tools.formats.delimited import Table
+from tumortracer_tools.formats.delimited import Fields, Table
 
 # CHROM to INFO, and then FORMAT with its samples, in a row whose cells are joined by tabs.
 _SITE = re.compile(
@@ -42,7 +41,7 @@ class CopiedVcf:
     def columns(self) -> dict[str, str]:
         return {f"vcf {place}": self.table.header[place] for place in self.places}
 
-    def fields(self, rows: pd.DataFrame, asked: str | None) -> dict[str, Any]:
+    def fields(self, rows: Fields, asked: str | None) -> dict[str, Any]:
         """The reason and the reads of each row, as columns of a call table."""
         names = [self.table.header[place] for place in self.places[6:]]
         if asked in names:
@@ -52,16 +51,15 @@ class CopiedVcf:
         # The table has lost the samples' names, so only the reads can tell a pair apart.
         for tumor in range(2 if len(names) == 2 else 0):
             found = self._with_tumor(rows, tumor)
-            calls = records.call_table(np.zeros(len(rows)), **found).query("dropped == ''")
+            calls = records.call_table(rows.lines, **found).passed()
             if np.isfinite(records.allele_fraction(calls)).any() and looks_somatic(calls):
                 return found
         raise unknown_tumor(names, self.table.path)
 
-    def _with_tumor(self, rows: pd.DataFrame, tumor: int) -> dict[str, Any]:
+    def _with_tumor(self, rows: Fields, tumor: int) -> dict[str, Any]:
         reasons, reads = [], []
-        for own, ref, alts, quality, filters, text, *rest in rows[
-            ["alt", *self.columns]
-        ].to_numpy():
+        columns = (rows.texts[name].cells() for name in ("alt", *self.columns))
+        for own, ref, alts, quality, filters, text, *rest in zip(*columns, strict=True):
             info, alleles = info_fields(text), [ref, *alts.split(",")]
             if filters == "." and "TLOD" in info:
                 raise InputError(verdicts.NEVER_FILTERED, self.table.path)

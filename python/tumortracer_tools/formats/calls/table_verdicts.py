@@ -1,14 +1,11 @@
 """The columns in which a table rejects a call."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
-from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from tumortracer_tools.formats.calls import verdicts
-from tumortracer_tools.formats.calls.records import FAILED, either, per_text, reworded
+from tumortracer_tools.formats.calls.records import FAILED
+from tumortracer_tools.formats.texts import Texts
 
 _RULES: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(("filter", "filters", "vcf_filter", "ft"), verdicts.by_filter),
@@ -37,33 +34,30 @@ def verdict_columns(is_gdc: bool) -> list[str]:
     return [*_RULES, "gdc_filter", *_GDC_EXCUSES] if is_gdc else list(_RULES)
 
 
-def dropped(rows: pd.DataFrame) -> "pd.Series[Any]":
+def dropped(columns: Mapping[str, Texts]) -> Texts:
     """Each row's first reason, or nothing."""
-    nothing = reworded(rows["ref"], lambda _: "")
-    return reduce(first_reason, _reasons(rows), nothing)
+    return reduce(first_reason, _reasons(columns), Texts.repeated("", len(columns["ref"])))
 
 
-def first_reason(first: "pd.Series[Any]", second: "pd.Series[Any]") -> "pd.Series[Any]":
-    if not any(first.cat.categories):
-        return second
-    return either(per_text(first, bool, bool), first, second)
+def first_reason(first: Texts, second: Texts) -> Texts:
+    return first.where(first.map(bool), second) if any(first.texts) else second
 
 
-def _reasons(rows: pd.DataFrame) -> Iterator["pd.Series[Any]"]:
+def _reasons(columns: Mapping[str, Texts]) -> Iterator[Texts]:
     rules = dict(_RULES)
-    if "gdc_filter" in rows:
+    if "gdc_filter" in columns:
         rules["filter"] = _failing_beyond({"panel_of_normals"})  # the GDC applies its own panel
-        yield _by_gdc_filter(rows)
-    yield from (reworded(rows[name], rule) for name, rule in rules.items() if name in rows)
+        yield _by_gdc_filter(columns)
+    yield from (columns[name].reworded(rule) for name, rule in rules.items() if name in columns)
 
 
-def _by_gdc_filter(rows: pd.DataFrame) -> "pd.Series[Any]":
-    reasons = reworded(rows["gdc_filter"], _failing_beyond(_GDC_HARMLESS))
+def _by_gdc_filter(columns: Mapping[str, Texts]) -> Texts:
+    reasons = columns["gdc_filter"].reworded(_failing_beyond(_GDC_HARMLESS))
     for name, excused in _GDC_EXCUSES.items():
-        if name in rows:
-            lenient = reworded(rows["gdc_filter"], _failing_beyond(_GDC_HARMLESS | excused))
-            vouches = per_text(rows[name], lambda text: text.lower() in ("y", "true"), bool)
-            reasons = either(vouches & np.asarray(lenient == ""), lenient, reasons)
+        if name in columns:
+            lenient = columns["gdc_filter"].reworded(_failing_beyond(_GDC_HARMLESS | excused))
+            vouches = columns[name].map(lambda text: text.lower() in ("y", "true"))
+            reasons = lenient.where(vouches & lenient.equals(""), reasons)
     return reasons
 
 

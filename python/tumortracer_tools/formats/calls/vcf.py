@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import isnan
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.calls import records, vcf_info, verdicts
-from tumortracer_tools.formats.calls.records import UNNAMED, CallFile
+from tumortracer_tools.formats.calls.records import UNNAMED, CallFile, Calls
 from tumortracer_tools.formats.calls.vcf_allele import (
     Allele,
     Fields,
@@ -65,9 +63,9 @@ def _read(vcf: Vcf, tumor_column: str | None, coding_only: bool) -> CallFile:
     columns = find_columns(vcf.names, header, caller, tumor_column, path)
     lines = vcf.variant_lines(coding_only and not is_toy(lengths))
     calls = _table(_Layout.of(caller, header, vcf.names, columns).rows(lines), path)
-    if len(calls) and (calls["dropped"] == _NEVER_FILTERED).all():
+    if len(calls) and calls.dropped.equals(_NEVER_FILTERED).all():
         raise InputError(verdicts.NEVER_FILTERED, path)
-    if columns.is_by_place and not looks_somatic(calls[calls["dropped"] == ""]):
+    if columns.is_by_place and not looks_somatic(calls.passed()):
         raise unknown_tumor(vcf.names, path)
     own = {_sample_name(column, columns): column for column in columns.tumors}
     is_germline = caller is GERMLINE and not columns.normal
@@ -163,13 +161,12 @@ def _column(cells: list[str], place: int | None) -> Fields:
     return {} if place is None else sample_fields(cells[8], cells[place])
 
 
-def _table(rows: Iterator[tuple[Any, ...]], path: Path) -> pd.DataFrame:
+def _table(rows: Iterator[tuple[Any, ...]], path: Path) -> Calls:
     blocks = []
     while block := list(islice(rows, _BLOCK)):
         blocks.append(records.call_table(**dict(zip(_ROW, zip(*block, strict=True), strict=True))))
         if len(blocks) * _BLOCK > MAX_HELD:
             raise InputError(f"has more than the limit of {MAX_HELD:,} calls in genes", path)
     calls = records.stack(blocks or [records.call_table([])])
-    for name in ("ref", "alt"):
-        calls[name] = records.reworded(calls[name], records.allele_or_blank)
-    return records.with_stated_fractions(calls)
+    ref, alt = (own.reworded(records.allele_or_blank) for own in (calls.ref, calls.alt))
+    return records.with_stated_fractions(replace(calls, ref=ref, alt=alt))

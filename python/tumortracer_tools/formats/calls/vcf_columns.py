@@ -4,10 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.calls.records import allele_fraction
+from tumortracer_tools.formats.calls.records import Calls, allele_fraction
 from tumortracer_tools.formats.calls.vcf_callers import Caller
 
 _TUMOR_IN_HEADER = (
@@ -72,7 +70,7 @@ def find_columns(
     return Columns(tumors, next(iter(normals), None), len(names) - len(normals) > 1, is_by_place)
 
 
-def looks_somatic(calls: pd.DataFrame) -> bool:
+def looks_somatic(calls: Calls) -> bool:
     """Whether most calls are in the column taken for the tumour, and far less in the other."""
     tumor, normal = allele_fraction(calls), allele_fraction(calls, "normal")
     return bool(2 * ((tumor == 0) | (2 * normal >= tumor)).sum() <= len(calls))

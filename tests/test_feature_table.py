@@ -140,6 +140,14 @@ def test_any_value_is_read_back(tmp_path):
     check()
 
 
+@given(st.lists(st.sampled_from("ABC"), max_size=12))
+def test_a_samples_rows_are_found_wherever_they_stand(owners):
+    table = table_of([(name, "gene:MYC", 1, "") for name in owners])
+    assert [own.tolist() for own in table.rows_of("CZAB")] == [
+        [at for at, owner in enumerate(owners) if owner == name] for name in "CZAB"
+    ]
+
+
 def test_a_table_of_format_1_is_read_whole(tmp_path):
     (tmp_path / "t.tsv").write_text(
         "#tumortracer-features\tformat=1\tkind=expression\trows=3\n"

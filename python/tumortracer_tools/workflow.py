@@ -1,6 +1,5 @@
 """What `predict` and `run` write, given a model and a cohort."""
 
-import logging
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,19 +11,14 @@ from tumortracer_tools.features.table_file import is_from_run, write_table
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.model.predict import score
 from tumortracer_tools.model.scores import prediction_table
-from tumortracer_tools.output import whole_file, whole_folder, write_tsv
-
-log = logging.getLogger(__name__)
-
-_SLOW_COHORT = 1000  # samples, which take seconds
+from tumortracer_tools.output import whole_file, whole_folder, working, write_tsv
 
 
 def write_predictions(
     model: Model, cohort: Cohort, output: Path, report: Path | None = None, pdf: bool = False
 ) -> pd.DataFrame:
-    if len(cohort.samples) >= _SLOW_COHORT:
-        log.info("Scoring %d samples.", len(cohort.samples))
-    scores = score(model, cohort)
+    with working("Predicting"):
+        scores = score(model, cohort)
     predictions = prediction_table(model, scores)
     with ExitStack() as outputs:
         write_tsv(predictions, outputs.enter_context(whole_file(output)))
@@ -46,7 +40,8 @@ def write_results(model: Model, cohort: Cohort, outdir: Path, pdf: bool = False)
     with whole_folder(outdir, earlier + earlier_reports(outdir / "report")) as draft:
         for kind, table in cohort.tables.items():
             if table.samples:
-                write_table(table, draft / names[kind], by_run=True)
+                with working(f"Writing the table of {kind}"):
+                    write_table(table, draft / names[kind], by_run=True)
         return write_predictions(model, cohort, draft / "predictions.tsv", draft / "report", pdf)
 
 

@@ -36,7 +36,8 @@ class _Stderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # The Nextflow pipeline finds warnings by this word.
         word = "Warning: " if record.levelno >= logging.WARNING else ""
-        click.echo(word + record.getMessage().removeprefix(word), err=True)
+        over_progress = "\r\x1b[J" if sys.stderr.isatty() else ""
+        click.echo(over_progress + word + record.getMessage().removeprefix(word), err=True)
 
 
 def _log_to_stderr() -> None:

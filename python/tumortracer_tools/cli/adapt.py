@@ -68,13 +68,14 @@ def command(
     """Adapt a model to a lab's own labelled tumours, and validate it on them."""
     from contextlib import ExitStack
 
-    from tumortracer_tools.output import whole_file, write_tsv
+    from tumortracer_tools.output import whole_file, working, write_tsv
     from tumortracer_tools.training.adaptation.adapt import adapt
 
     written = [output, report, *filter(None, [held_out])]
     with ExitStack() as outputs:
         drafts = [outputs.enter_context(whole_file(path)) for path in written]
-        adapted = adapt(features, labels, model, **settings)
+        with working("Adapting"):
+            adapted = adapt(features, labels, model, **settings)
         adapted.save(drafts[0])
         adapted.save_report(drafts[1])
         if held_out:

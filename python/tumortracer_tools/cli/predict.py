@@ -31,8 +31,10 @@ def command(
         raise click.UsageError("--pdf needs --report")
     from tumortracer_tools.features.cohort import as_cohort
     from tumortracer_tools.model.file import load_model
+    from tumortracer_tools.output import working
     from tumortracer_tools.workflow import write_predictions
 
     loaded = load_model(model, threads)
-    cohort = as_cohort(features, samples, **clinical)
+    with working("Reading the features"):
+        cohort = as_cohort(features, samples, **clinical)
     write_predictions(loaded, cohort, output, report, pdf)

@@ -69,11 +69,13 @@ def command(example: bool, model: str, pdf: bool, threads: int, outdir: Path, **
     if example and any(source(name) != ParameterSource.DEFAULT for name in given):
         raise click.UsageError("--example brings its own inputs, and takes no others")
     from tumortracer_tools import featurize, load_model
+    from tumortracer_tools.output import working
     from tumortracer_tools.report.terminal import summary
     from tumortracer_tools.workflow import example_cohort, write_results
 
     loaded = load_model(model, threads)
     if example:
         click.echo("The example is a simulated tumour, not a patient's.", err=True)
-    cohort = example_cohort() if example else featurize(**given)
+    with working("Making the features"):
+        cohort = example_cohort() if example else featurize(**given)
     click.echo(summary(write_results(loaded, cohort, outdir, pdf), outdir))

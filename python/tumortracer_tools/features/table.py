@@ -1,6 +1,6 @@
 """A feature table in memory: who was measured, how, and what was found. It knows no model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -148,6 +148,22 @@ class FeatureTable:
             wanted = (row >= 0) & (column >= 0)
             matrix[row[wanted], column[wanted]] = values[wanted]
         return matrix
+
+    def rows_of(self, samples: Iterable[str]) -> Iterator[NDArray[np.intp]]:
+        """Each sample's row numbers. Runs of rows are sorted, since sorting rows takes gigabytes."""
+        codes = self.codes("sample")
+        starts = np.flatnonzero(np.r_[len(codes) > 0, codes[1:] != codes[:-1]])
+        lengths, order = (
+            np.diff(starts, append=len(codes)),
+            np.argsort(codes[starts], kind="stable"),
+        )
+        names = self.rows["sample"].cat.categories.tolist()
+        edges = np.searchsorted(codes[starts][order], np.arange(len(names) + 1))
+        runs = dict(zip(names, np.split(order, edges[1:]), strict=False))
+        for sample in samples:
+            own = runs.get(sample, order[:0])
+            shifts = np.repeat(starts[own] + lengths[own] - np.cumsum(lengths[own]), lengths[own])
+            yield shifts + np.arange(len(shifts))
 
     def select(self, samples: Iterable[str]) -> "FeatureTable":
         kept = {name: self.samples[name] for name in samples if name in self.samples}

@@ -152,23 +152,13 @@ def _sample_lines(table: FeatureTable) -> Iterator[str]:
     feature_cells = np.array([f"\t{name}\t" for name in names], object)
     note_cells = np.array([f"\t{_cell(note)}\n" for note in texts], object)
     features, notes = table.codes("feature"), table.codes("note")
-    for name, own in zip(table.samples, _rows_by_sample(table), strict=True):
+    for name, own in zip(table.samples, table.rows_of(table.samples), strict=True):
         cells = np.empty((len(own), 4), dtype=object)
         cells[:, 0] = _cell(name)
         cells[:, 1] = feature_cells[features[own]]
         cells[:, 2] = value_cells(numbers[own])
         cells[:, 3] = note_cells[notes[own]]
         yield "".join(cells.ravel().tolist())
-
-
-def _rows_by_sample(table: FeatureTable) -> Iterator[NDArray[np.intp]]:
-    owner = table.positions("sample", list(table.samples))
-    order = np.argsort(owner, kind="stable") if (owner[1:] < owner[:-1]).any() else None
-    edges = np.searchsorted(
-        owner, np.arange(len(table.samples) + 1, dtype=owner.dtype), sorter=order
-    )
-    for start, end in pairwise(edges):
-        yield np.arange(start, end) if order is None else order[start:end]
 
 
 def is_from_run(path: Path) -> bool:

@@ -5,21 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.modalities.profiles import ClassProfiles
 from tumortracer_tools.model.explanation import explain
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.model.scores import Scores, prediction_table
+from tumortracer_tools.output import counted
 from tumortracer_tools.report.content import FORMAT_VERSION, about_model, content
 from tumortracer_tools.report.file_names import file_stems
 from tumortracer_tools.report.html import tumour_page
 from tumortracer_tools.report.overview import write_json, write_overview
 from tumortracer_tools.report.patient import sheet_columns
 from tumortracer_tools.report.wording import measure_of
-
-_QUIET_SECONDS = 3
 
 
 def reports(model: Model, cohort: Cohort, scores: Scores) -> Iterator[dict[str, Any]]:
@@ -34,17 +31,9 @@ def write_reports(
     model: Model, cohort: Cohort, scores: Scores, folder: Path, pdf: bool = False
 ) -> None:
     stems, tumours = file_stems(cohort.samples), []
-    progress = tqdm(
-        reports(model, cohort, scores),
-        "Reports",
-        len(stems),
-        unit="tumour",
-        delay=_QUIET_SECONDS,
-        mininterval=1,
-    )
-    for report in progress:
-        stem = stems[report["sample"]]
-        context = cohort.context[report["sample"]]
+    samples = counted(cohort.samples, "Reports", "tumours")
+    for sample, report in zip(samples, reports(model, cohort, scores), strict=True):
+        stem, context = stems[sample], cohort.context[sample]
         tumours.append(
             {
                 "file": stem,

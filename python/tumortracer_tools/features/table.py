@@ -150,7 +150,7 @@ class FeatureTable:
         return matrix
 
     def rows_of(self, samples: Iterable[str]) -> Iterator[NDArray[np.intp]]:
-        """Each sample's row numbers. Runs of rows are sorted, since sorting rows takes gigabytes."""
+        """Each sample's row numbers. Runs of rows are sorted, as sorting rows takes gigabytes."""
         codes = self.codes("sample")
         starts = np.flatnonzero(np.r_[len(codes) > 0, codes[1:] != codes[:-1]])
         lengths, order = (

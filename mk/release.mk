@@ -9,7 +9,8 @@ RELEASES := release-python release-conda release-apptainer release-docker releas
 .PHONY: release committed $(RELEASES)
 
 release: $(RELEASES)
-	cd dist && find . -type f -not -name SHA256SUMS | sort | xargs sha256sum > SHA256SUMS
+	cd dist && find . -type f -not -name SHA256SUMS -not -path '*/.cache/*' \
+		| sort | xargs sha256sum > SHA256SUMS
 
 # The conda package is built from the last commit, and the others must hold the same.
 committed:
@@ -29,6 +30,7 @@ release-apptainer: committed $(IMAGE)
 release-docker: committed
 	$(DOCKER) build $(DOCKER_OPTIONS) --file containers/Dockerfile --tag $(TAG) .
 	$(DOCKER) save --output dist/tumortracer-$(VERSION).docker.tar $(TAG)
+	gzip --force dist/tumortracer-$(VERSION).docker.tar
 
 release-galaxy: committed
 	git archive --output dist/tumortracer-$(VERSION).toolshed.tar.gz HEAD:galaxy/tools

@@ -71,7 +71,15 @@ def pipeline(fasta: Path, *arguments: str) -> None:
     Path("trace.config").write_text(
         "trace { enabled = true; overwrite = true; raw = true; file = 'trace.tsv' }"
     )
-    start = ["nextflow", "run", ROOT / "main.nf", "-c", "trace.config", "--outdir", "results"]
+    start: Command = [
+        "nextflow",
+        "run",
+        ROOT / "main.nf",
+        "-c",
+        "trace.config",
+        "--outdir",
+        "results",
+    ]
     cost = run([*start, "--fasta", fasta, "--build", "GRCh37", *arguments])
     seconds = defaultdict[str, float](float)
     with Path("trace.tsv").open() as trace:

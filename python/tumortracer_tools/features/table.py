@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import cast
 
@@ -80,11 +80,11 @@ class FeatureTable:
         codes, texts = (
             (notes[0][known], notes[1]) if notes else (np.zeros(counts.sum(), "i1"), [""])
         )
+        places = np.broadcast_to(_codes(len(features)), known.shape)
+        is_one_whole = len(samples) == 1 and known.all()  # thousands of such tables share codes
         columns = {
             "sample": _categorical(np.repeat(_codes(len(samples)), counts), list(samples)),
-            "feature": _categorical(
-                np.broadcast_to(_codes(len(features)), known.shape)[known], features
-            ),
+            "feature": _categorical(places[0] if is_one_whole else places[known], features),
             "value": values[known].astype(np.float32, copy=False),
             "note": _categorical(codes, texts),
         }
@@ -212,7 +212,7 @@ def rows_where(rows: pd.DataFrame, kept: NDArray[np.bool_]) -> pd.DataFrame:
 def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     parts = [part for part in parts if len(part)] or parts[:1]
     columns = {
-        name: union_categoricals([part[name] for part in parts])
+        name: _stacked([cast("pd.Categorical[str]", part[name].array) for part in parts])
         if name in TEXT_COLUMNS
         else np.concatenate([part[name].to_numpy() for part in parts])
         for name in COLUMNS
@@ -220,12 +220,28 @@ def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
+def _stacked(parts: "list[pd.Categorical[str]]") -> "pd.Categorical[str]":
+    if any(part.dtype is not parts[0].dtype for part in parts):
+        return union_categoricals(parts)  # which hashes every part's names
+    codes = np.concatenate([part.codes for part in parts])
+    return pd.Categorical.from_codes(codes, dtype=parts[0].dtype, validate=False)
+
+
+@lru_cache(64)
 def _codes(count: int) -> NDArray[np.signedinteger]:
     return np.arange(count, dtype=np.int16 if count < 2**15 else np.int32)
 
 
 def _categorical(codes: NDArray[np.signedinteger], names: Sequence[str]) -> pd.Categorical:
-    return pd.Categorical.from_codes(codes, pd.Index(list(names), dtype="str"), validate=False)
+    if len(names) == 1:  # all the codes are 0, and need no memory
+        codes = np.broadcast_to(np.int8(0), len(codes))
+    return pd.Categorical.from_codes(codes, dtype=_categories(tuple(names)), validate=False)
+
+
+@lru_cache(64)
+def _categories(names: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Shared, since the names of one sample's genes take ten times the memory of its values."""
+    return pd.CategoricalDtype(pd.Index(list(names), dtype="str"))
 
 
 def combine(tables: Sequence[FeatureTable]) -> FeatureTable:

@@ -40,8 +40,8 @@ def in_gene(number, change, fraction):
 def calls(spectrum, count, fraction, first=0):
     """One a gene, far apart, and scattered by a fifth; sets with another `first` share no gene."""
     return [
-        in_gene(first + 17 * n, spectrum[n % len(spectrum)], fraction * (0.9 + n % 6 / 25))
-        for n in range(count)
+        in_gene(first + 17 * place, spectrum[n % len(spectrum)], fraction * (0.9 + n % 6 / 25))
+        for n, place in enumerate(np.arange(count) * 397 % 1090)
     ]
 
 

@@ -86,7 +86,7 @@ def test_two_inputs_of_one_sort_are_refused(segments, gene_calls):
             as_cohort(given)
 
 
-def test_a_sheet_does_not_turn_two_namings_of_a_cohort_into_tumours_without_calls(tmp_path):
+def test_two_namings_of_a_cohort_do_not_pass_for_different_tumours(tmp_path):
     from tumortracer_tools import featurize
     from tumortracer_tools.example import write_example
 
@@ -95,7 +95,11 @@ def test_a_sheet_does_not_turn_two_namings_of_a_cohort_into_tumours_without_call
     segments = pd.concat(one.assign(**{one.columns[0]: name}) for name in ("P1", "P2"))
     (name,) = featurize(calls=example.calls).samples
     sheet = pd.DataFrame({"sample": [name, "P1", "P2"]})
-    with pytest.raises(InputError, match="'P1' would count as having no calls"):
-        featurize(calls=example.calls, segments=segments, samples=sheet)
+    for samples in (sheet, None):
+        with pytest.raises(InputError, match="the calls and the segments share no sample name"):
+            featurize(calls=example.calls, segments=segments, samples=samples)
+    genes = pd.DataFrame({"gene": ["MYC"], "Q1": [2], "Q2": [0]})
+    with pytest.raises(InputError, match="the gene calls and the segments share no sample name"):
+        featurize(segments=[segments, genes], build=example.build)
     joined = featurize(calls=example.calls, segments=segments.replace("P2", name), samples=sheet)
     assert joined.info(name).keys() == {"calls", "segments"}

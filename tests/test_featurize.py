@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import tumortracer_tools as tt
+from call_fixtures import write_fasta
 from tables_in_code import values, write_rows
 from tumortracer_tools.example import COLORECTAL, MELANOMA, write_cohort, write_example
 from tumortracer_tools.features.sample_names import are_related
@@ -243,3 +244,9 @@ def test_the_library_gives_the_table_that_run_writes(cli, first, tmp_path):
     assert found.filter(regex="^p_").to_numpy() == pytest.approx(
         written.filter(regex="^p_").to_numpy()
     )
+
+
+def test_segments_alone_take_the_build_of_the_reference(first, tmp_path):
+    fasta = write_fasta(tmp_path / "genome.fa")
+    (info,) = tt.featurize(segments=first.segments, reference=fasta).info("P1").values()
+    assert info.build == "GRCh38"

@@ -82,3 +82,16 @@ def test_real_tso500_files(shared):
     assert [dragen[f"call:{gene}"] for gene in ("EPHB1", "MTOR", "ERRFI1", "VHL")] == [2, 1, 0, -1]
     horizon = values(cn_to_genes([shared / "formats/tso500/horizon.cnv.fc.txt"]))
     assert (horizon["call:MYC"], horizon["call:PTEN"]) == (2, -2)
+
+
+def test_an_undecided_gene_is_unmeasured_and_one_copy_of_a_male_chrx_is_neutral(read):
+    local_app = [
+        "1 5 . N <DEL> 9 LowValidation END=9;ANT=PTEN FC 0.3",
+        "1 5 . N . 9 PASS END=9;ANT=MYC FC 1",
+    ]
+    assert values(read(VCF, *local_app)) == {"call:MYC": 0}
+    ion = [
+        "1 5 MYC G <CNV> 9 NOCALL END=9;REF_CN=2 CN 9",
+        "X 5 AR G <CNV> 9 PASS END=9;REF_CN=1 CN 1.1",
+    ]
+    assert values(read(VCF, *ion)) == {"call:AR": 0}

@@ -30,6 +30,11 @@ LAYOUTS = {
         "T {c} {s} {e} {r} 2",
     ),
     "ichorCNA": ("ID chrom start end seg.median.logR copy.number call", "T {c} {s} {e} {r} 2 NEUT"),
+    "ichorCNA/short": (
+        "sample chr start end event copy.number bins median",
+        "T {c} {s} {e} NEUT 2 9 {r}",
+    ),
+    "seg/any one log ratio": ("sample chr segment_start segment_end mean_LRR", "T {c} {s} {e} {r}"),
     "seg/GISTIC": ("Sample Chromosome Start_Position End_Position Seg.CN", "T {c} {s} {e} {r}"),
     "seg/no header": ("", "T {c} {s} {e} 9 {r}"),
     "seg/no header or probes": ("", "T {c} {s} {e} {r}"),
@@ -281,3 +286,17 @@ def test_real_overlaps_are_resolved_and_real_failed_fits_are_marked(shared):
     assert len(overlapping) == 5
     assert not any("times over" in problem for info in overlapping for problem in info.problems)
     assert "no copies" in infos["HCC8010_T2"].problems[0]
+
+
+@pytest.mark.parametrize(("last", "is_cut"), [("9", False), ("X", False), ("", True)])
+def test_a_freec_list_that_stops_improbably_early_is_marked(tmp_path, last, is_cut):
+    chroms = {"9": ["2", "5", "9"], "X": [*"12345678", "X"], "": list("12345678")}[last]
+    table = read(write_rows(tmp_path / "t_CNVs", [(c, 0, 10**7, 3, "gain") for c in chroms]))
+    assert ["cut short" in text for text in only_info(table).problems] == [True] * is_cut
+
+
+@pytest.mark.parametrize("columns", ["T.copy.number T.event T.logR", "log2_TNratio_corrected"])
+def test_ichorcnas_bins_are_refused(tmp_path, columns):
+    rows = [["chr", "start", "end", *columns.split()], [1, 1, 10**6, *[2] * len(columns.split())]]
+    with pytest.raises(InputError, match="single bins from ichorCNA"):
+        read(write_rows(tmp_path / "t.cna.seg", rows))

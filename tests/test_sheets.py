@@ -24,6 +24,8 @@ def sheet(tmp_path):
     "content",
     [
         CLEAN,
+        CLEAN + "TOTAL,3\n",
+        f"```\n{CLEAN}```\n",
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", ";"),
         CLEAN.replace(",", " , "),
@@ -116,3 +118,8 @@ def test_a_doubtful_sex_is_refused(sheet, rows, cause):
     path = sheet("sample,sex\n" + rows)
     with pytest.raises(InputError, match=cause):
         sexes(read_sheet(path), path)
+
+
+def test_a_sample_may_be_named_total(sheet):
+    found = read_sheet(sheet("sample,sex\nTotal,female\ntotal1,\n"))
+    assert found["sample"].tolist() == ["Total", "total1"]

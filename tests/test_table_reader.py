@@ -36,6 +36,9 @@ def read(table):
     "content",
     [
         CLEAN,
+        CLEAN + "Total\t\t\t0.25\t\n",
+        CLEAN + '"Grand Total"\t\t140453143\t\t\n\n',
+        f"```tsv\n{CLEAN}```\n",
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "".join(f"##contig=<ID={n},length=9>\n" for n in range(5000)) + "#" + CLEAN,
         CLEAN.replace("\tx", "\tcaf\xe9").encode("latin-1"),

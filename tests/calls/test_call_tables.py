@@ -233,3 +233,73 @@ def test_a_hotspot_that_the_gdc_rejected_does_not_count(tmp_path):
     rows.append(["t", 38, "12.0", "25245350.0", "C", "T", ""])
     found = values(call_to_features([write_rows(tmp_path / "t", rows)]), prefix="gene:")
     assert found == {"gene:KRAS": 1}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "chr Coordinate WT Mutant",
+        "Chr Genomic_Position Reference_Base Variant_Base",
+        "Chr Start Ref Obs",
+        "chr Position_(hg19) ref_nt alt_nt",
+    ],
+)
+def test_other_usual_names_of_the_columns(header, tmp_path):
+    file = read_calls(table_of(tmp_path, f"Variant {header} RO AO", "V600E 1 5 C T 13 7"))
+    assert (kept(file.path), file.build_names) == ([[5, "T", 7, 20]], ["hg19"] * ("hg19" in header))
+
+
+@pytest.mark.parametrize(("columns", "cells"), [("TUMOR.AD", "13,7"), ("RD AD", "13 7")])
+def test_ad_is_a_pair_of_counts_or_the_variants_alone(columns, cells, tmp_path):
+    path = table_of(tmp_path, f"chr pos ref alt {columns}", f"1 5 C T {cells}")
+    assert kept(path) == [[5, "T", 7, 20]]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "positions"),
+    [
+        ("filter_status", "PASS VarFreq,Strand", [1]),  # of VarScan's fpfilter
+        ("Status", "PASS FAIL", [1]),
+        ("MS", "Somatic Germline Unknown Somatic", [1, 3, 4]),
+        ("Origin", "likely_germline somatic", [2]),
+        ("call", "KEEP REJECT", [1]),
+        ("Somatic", "TRUE FALSE", [1]),
+        ("is_germline", "no yes", [1]),
+        ("SS", "2 1", [1]),
+        ("i_oxoGCut", "0 1", [1]),
+        # These say nothing of the call.
+        ("SOMATIC", "1 0", [1, 2]),
+        ("SOMATIC", "FALSE FALSE", [1, 2]),
+        ("SS", "0 1", [1, 2]),
+        ("Control", "Germline Germline", [1, 2]),
+        ("ClinVar_origin", "somatic germline", [1, 2]),
+        ("Origin", "somatic germline . . .", [1, 2, 3, 4, 5]),
+    ],
+)
+def test_a_verdict_is_known_by_its_words_but_an_annotation_is_none(
+    column, cells, positions, tmp_path
+):
+    assert [call[0] for call in kept(maf_of(tmp_path, column, *cells.split()))] == positions
+
+
+@pytest.mark.parametrize("reads", ["DP=9 GT:AD 0/1:13,7", "DP4=6,7,3,4"])
+@pytest.mark.parametrize("is_one_cell", [False, True])
+def test_annovars_vcf_is_found_below_a_structural_variant(reads, is_one_cell, tmp_path):
+    lines = [ANNOVAR.replace(" ", ",") + ",Otherinfo"]
+    for n, (alt, verdict) in enumerate([("<DEL>", "low"), ("T", "PASS"), ("T", "low")]):
+        cells = f"0.5 . 9 1 {n + 1} . C {alt} . {verdict} {reads}".split()
+        other = ("\t" if is_one_cell else '","').join(cells)
+        lines.append(f'1,{n + 1},{n + 1},C,{alt},exonic,"{other}"')
+    (tmp_path / "t.csv").write_text("\n".join([*lines, ""]))
+    assert kept(tmp_path / "t.csv") == [[2, "T", 7, 20]]
+
+
+def test_a_copied_vcf_is_known_by_its_genotypes_under_any_names(tmp_path):
+    lines = [f"1 {n} {n} C T exonic 1 {n} . C T . PASS SS={n} GT:AD 0/1:13,7" for n in (1, 2)]
+    path = table_of(tmp_path, ANNOVAR + "".join(f" V{n}" for n in range(10)), *lines)
+    assert kept(path) == [[2, "T", 7, 20]]
+
+
+def test_rs_row_numbers_do_not_shift_the_columns(tmp_path):
+    path = table_of(tmp_path, "chr pos ref alt", *(f"{n} 01 {n + 4} C T" for n in (7, 2, 3)))
+    assert [call[:2] for call in kept(path)] == [[11, "T"], [6, "T"], [7, "T"]]

@@ -4,10 +4,12 @@ import random
 import pysam
 import pytest
 
+import clinical_calls
 from call_fixtures import GENES, OPPOSITE, gene, info, values, write_maf, write_vcf
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.options import FeatureOptions
+from tumortracer_tools.genome.transcripts import locus, transcripts
 
 
 def snvs(build="GRCh38", symbol="ACO2"):
@@ -158,3 +160,17 @@ def test_records_that_cannot_be_used_do_not_make_an_unmutated_panel(tmp_path):
         [write_vcf(tmp_path / "x", lines, columns=())], FeatureOptions(assay="IMPACT341")
     )
     assert info(table).problems == ("3 of 3 records are not a substitution or small indel",)
+
+
+def test_an_exome_that_lacks_many_chromosomes_is_marked_but_a_panel_is_not(tmp_path):
+    whole = clinical_calls.calls(clinical_calls.MIXED, 100, 0.3)
+    cut = [call for call in whole if call[0] in list("12345678")]
+    samples = {"whole": whole, "cut": cut, "few": cut[:15]}
+    infos = clinical_calls.convert(tmp_path, samples).samples
+    assert infos["whole"].problems == infos["few"].problems == ()
+    assert "none on chromosome 9, 10, 11" in infos["cut"].problems[0]
+    genes = transcripts("GRCh38")
+    early = genes.symbol[genes.gene[genes.start < locus(8, 0)]]
+    (tmp_path / "genes.txt").write_text("\n".join(set(early)))
+    panel = FeatureOptions(assay=str(tmp_path / "genes.txt"), sample="cut")
+    assert info(call_to_features(tmp_path / "calls.maf", panel)).problems == ()

@@ -32,6 +32,12 @@ def vcf_of(folder, lines, header=(), columns="t"):
         ("STATUS=LikelyLOH AD 13,7", False),
         ("SS=1 AD 13,7", False),
         ("GERMLINE AD 13,7", False),
+        ("GERMLINE=1 AD 13,7", False),
+        ("GERMLINE=0;SOMATIC AD 13,7", True),
+        ("SOMATIC=false AD 13,7", False),
+        ("SS=Germline AD 13,7", False),
+        ("SS=2;VLS=1 AD 13,7", False),
+        (". AD:GermlineStatus 13,7:Germline_DB", False),
         (". AD:FT 13,7:PASS", True),
         (". AD:FT 13,7:.", True),
         (". AD:FT 13,7:q10;SB", False),
@@ -203,3 +209,31 @@ def test_sentieon_names_its_columns_in_its_command_line(tmp_path):
     header = ['##SentieonCommandLine.TNscope=<CommandLine="--tumor_sample b --normal_sample a">']
     path = vcf_of(tmp_path, ["1 . C T . PASS . AD 9,0 13,7"], header, "a b")
     assert (kept(path), read_calls(path).normal_column) == (CALL, "a")
+
+
+def test_a_sample_cut_from_a_merged_vcf_has_only_its_own_calls(tmp_path):
+    others = ["2 . C T . PASS . GT:AD ./.:.", "3 . C T . PASS . GT:AD ."]
+    assert kept(vcf_of(tmp_path, ["1 . C T . PASS . GT:AD 0/1:13,7", *others], MUTECT2)) == CALL
+    assert len(kept(vcf_of(tmp_path, others))) == 2
+
+
+def test_varscans_genotypes_decide_where_it_gives_no_status(tmp_path):
+    lines = [
+        f"{n} . C T . PASS ADP=20 GT:RD:AD {normal} 0/1:13:7"
+        for n, normal in enumerate(["0/0:20:0", "0/1:10:10"], start=1)
+    ]
+    path = vcf_of(tmp_path, lines, ["##source=VarScan2"], "Sample1 Sample2")
+    assert kept(path, "Sample2") == CALL
+
+
+def test_an_indel_that_vardict_does_not_consider_somatic_is_out(tmp_path):
+    lines = [
+        "1 . C T . PASS STATUS=LikelySomatic;P0.01Likely AD 13,7 30,1",
+        "2 . CAAA C . PASS STATUS=LikelySomatic;InDelLikely AD 13,7 30,1",
+    ]
+    assert kept(vcf_of(tmp_path, lines, ["##source=VarDict_v1.8.2"], "t t-match")) == CALL
+
+
+def test_lofreq_is_known_under_the_path_that_started_it(tmp_path):
+    path = vcf_of(tmp_path, ["1 . C T . PASS DP4=6,7,3,4"], ["##source=/opt/bin/lofreq call"], "")
+    assert (read_calls(path).caller, kept(path)) == ("LoFreq", CALL)

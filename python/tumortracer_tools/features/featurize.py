@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeAlias, Unpack, cast
 
@@ -25,7 +25,8 @@ from tumortracer_tools.features.options import (
 from tumortracer_tools.features.sample_names import are_related
 from tumortracer_tools.features.table import FILE, FeatureTable, combine
 from tumortracer_tools.formats.sheets import read_sheet
-from tumortracer_tools.genome.builds import Build
+from tumortracer_tools.genome.builds import Build, build_with_lengths
+from tumortracer_tools.genome.sequence import open_reference
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,9 @@ def _feature_tables(
         raise InputError("give either input files or --files SHEET")
     if not (kinds := _kinds_in_sheet(options.files) if options.files else kinds):
         raise InputError(f"give at least one of --{', --'.join(INPUT_KINDS)} and --files")
+    if options.reference and not options.build and "calls" not in kinds:
+        with open_reference(options.reference) as reference:
+            options = replace(options, build=build_with_lengths(reference.lengths))
     found: _Tables = {}
     for kind in kinds:
         found[kind] = convert(kind, paths[kind], options)
@@ -93,8 +97,8 @@ def _feature_tables(
                     else [table.renamed(dict.fromkeys(table.samples, name)) for table in own]
                 )
     tables = [only_listed(combine(own), options) for own in found.values()]
-    if options.samples and not options.files:
-        _check_names_are_shared(tables)
+    if not options.files:
+        _check_names_are_shared(tables, has_sheet=options.samples is not None)
     for table in tables:
         log.info("%s", table.summary())
     if options.samples and not options.sample:
@@ -145,17 +149,27 @@ def _whose(name: str, table: FeatureTable) -> str:
     return f"{table.samples[name].accounting[FILE]} has {table.kind} of sample {name!r}"
 
 
-def _check_names_are_shared(tables: Sequence[FeatureTable]) -> None:
-    """A listed sample with no record counts as having none: false, if it has another name there."""
-    named = {own.kind: own.samples.keys() - without_records(own) for own in tables}
-    for table, other in permutations(tables, 2):
-        own, others = named[table.kind], named[other.kind]
-        if own and own.isdisjoint(others) and (assumed := others & table.samples.keys()):
-            raise InputError(
-                f"the {table.kind} and the {other.kind} share no sample name (they have "
-                f"{min(own)!r} and {min(assumed)!r}), so {min(assumed)!r} would count as having "
-                f"no {table.kind}; name the samples alike, or pair their files with --files"
-            )
+def _check_names_are_shared(tables: Sequence[FeatureTable], has_sheet: bool) -> None:
+    """Under two names, a tumour would get two answers, each from part of its inputs."""
+    named: dict[str, set[str]] = {}
+    for table in tables:
+        only_in_sheet = without_records(table) if has_sheet else []
+        for name in table.samples.keys() - only_in_sheet:
+            for sort in table.sorts[name]:
+                named.setdefault(sort, set()).add(name)
+    if not named:
+        return
+    first, *others = sorted(named)
+    joined = named[first]
+    while linked := [sort for sort in others if not joined.isdisjoint(named[sort])]:
+        joined = joined.union(*(named[sort] for sort in linked))
+        others = [sort for sort in others if sort not in linked]
+    if others:
+        raise InputError(
+            f"the {first} and the {others[0]} share no sample name (they have "
+            f"{min(named[first])!r} and {min(named[others[0]])!r}); name the samples alike, pair "
+            "their files with --files, or run different patients' files apart"
+        )
 
 
 def _warn_of_absent(sheet: Path, tables: Sequence[FeatureTable]) -> None:

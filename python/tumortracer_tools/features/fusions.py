@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
@@ -25,6 +26,7 @@ from tumortracer_tools.features.table import COLUMNS, TEXT_COLUMNS, FeatureTable
 from tumortracer_tools.formats.delimited import sample_named_after
 from tumortracer_tools.formats.fusions import read_fusions
 from tumortracer_tools.formats.fusions.records import FusionFile, Rearrangement
+from tumortracer_tools.formats.texts import Texts
 
 NO_GENE = "no breakpoint in a known gene"
 UNSTATED = Assay("not stated", "genome")
@@ -148,8 +150,10 @@ def _table(sources: Mapping[str, list[_Source]], assays: Mapping[str, Assay]) ->
             paths=tuple(file.path for file, _ in own),
             own_names=tuple(own_name for _, own_name in own if own_name),
         )
-    frame = pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(TEXT_COLUMNS, "str"))
-    return FeatureTable.of("fusions", infos, frame)
+    cells = dict(zip(COLUMNS, np.array(rows, object).reshape(-1, len(COLUMNS)).T, strict=True))
+    columns: dict[str, Any] = {name: Texts.of(cells[name]).categorical() for name in TEXT_COLUMNS}
+    columns["value"] = cells["value"].astype(np.float32)
+    return FeatureTable("fusions", infos, pd.DataFrame({name: columns[name] for name in COLUMNS}))
 
 
 def _notes(records: Sequence[Rearrangement]) -> dict[str, set[str]]:

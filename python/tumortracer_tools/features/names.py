@@ -7,7 +7,9 @@ class Family(str):
     """The prefix that a family of features shares, such as `gene:`."""
 
     def of(self, members: Iterable[str]) -> list[str]:
-        return [self + member for member in members]
+        # pandas and numpy hand over all their members many times faster than one by one.
+        names = members.tolist() if hasattr(members, "tolist") else members
+        return [self + name for name in names]
 
 
 GENE = Family("gene:")  # a count of mutations, a log2 ratio or TPM, by the table's kind

@@ -1,15 +1,18 @@
 """Telling whole segments from part of them. A part has a false baseline, and lacks changes."""
 
+from math import comb
+
 import numpy as np
 from numpy.typing import NDArray
 
-from tumortracer_tools.genome.builds import CHROMOSOMES
+from tumortracer_tools.genome.builds import AUTOSOMES, CHROMOSOMES
 from tumortracer_tools.genome.transcripts import Ints
 
 # Whole segments of 21,771 tumours, from arrays, exomes and panels, reach 89% of genes or more.
 MIN_GENE_SHARE = 0.8
 MIN_GENE_SHARE_WITHOUT_NEUTRAL = 0.92
 MAX_GENE_SHARE_ON_ABSENT_CHROMOSOMES = 0.02
+MIN_CHANCE_OF_EARLY_END = 1e-4
 
 
 def coverage_problem(
@@ -34,3 +37,17 @@ def coverage_problem(
     if share < MIN_GENE_SHARE:
         return f"the segments reach only {share:.0%} of the genes; give all the segments"
     return None
+
+
+def early_end_problem(chrom: Ints) -> str | None:
+    """A list of changes alone shows a cut only in that it stops sooner than chance allows."""
+    changed = np.unique(chrom)
+    last = int(changed.max(initial=0)) + 1
+    if last >= len(AUTOSOMES):
+        return None
+    if comb(last, len(changed)) / comb(len(AUTOSOMES), len(changed)) >= MIN_CHANCE_OF_EARLY_END:
+        return None
+    return (
+        f"{len(changed)} of the first {last} chromosomes have changes and no later one has, as in "
+        "a list that was cut short; give the whole list, or the _ratio.txt file"
+    )

@@ -13,7 +13,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.names import ALTERED_SHARE, ARM, BIN, COVERED_SHARE, GENE
 from tumortracer_tools.features.profile import WINDOW, Floats, Profile
-from tumortracer_tools.features.segment_coverage import coverage_problem
+from tumortracer_tools.features.segment_coverage import coverage_problem, early_end_problem
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.formats.segments.records import Segments, log2
 from tumortracer_tools.genome.arms import arms, bins
@@ -169,6 +169,7 @@ class _Tumour:
             profile = Profile.of(start, end, value)
             self._note_overlaps(int((end - start).sum()), len(start), profile.length)
         if segments.neutral:
+            self.problems += filter(None, [early_end_problem(chrom[chrom >= 0])])
             profile = _with_neutral_gaps(profile, build, *segments.neutral)
         uncentred = profile.value[profile.start < _X_START]
         self.profile = self._centred(profile, segments, build)

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -63,8 +64,13 @@ class Table:
 
     @cached_property
     def first_rows(self) -> list[list[str]]:
+        return self.rows_at_top(len(self.head))
+
+    def rows_at_top(self, most: int) -> list[list[str]]:
         rows = (split(line, self.rows.delimiter) for line in self.head[self.rows.lines_before :])
-        return [row + [""] * (len(self.header) - len(row)) for row in rows if any(row)]
+        return [
+            row + [""] * (len(self.header) - len(row)) for row in islice(filter(any, rows), most)
+        ]
 
     @cached_property
     def keys(self) -> Names:
@@ -215,7 +221,7 @@ class Table:
 
     def _converted(self, cells: Cells, convert: Callable[[Cells], Floats], wanted: str) -> Floats:
         """With a `wanted` to name in the message, a cell that is not such a number is an error."""
-        if cells.dtype.kind in "fiu":
+        if cells.dtype.kind in "fiu" or cells.empty:
             return cells.to_numpy(np.float64)
         column = cleaned(cells.astype("str").fillna(""))
         distinct = pd.Series(column.texts, dtype="str")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -105,16 +106,27 @@ def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
             line = chunk.index[int(huge.any(axis=1).argmax())]
             raise InputError(f"line {line} has an infinite value", table.path)
         # STAR and HTSeq list the reads of no gene among the genes.
-        is_kept = ~pd.Index(text[0], dtype="str").str.startswith(("N_", "__"))
+        is_kept = np.array([not name.startswith(("N_", "__")) for name in text[0].tolist()], bool)
         names.append(np.column_stack(text)[is_kept])
         parts.append(values[is_kept].astype(np.float32))
     if not sum(map(len, parts)):
         raise InputError("has a header but no genes", table.path)
-    ids = [pd.Index(column, dtype="str") for column in np.concatenate(names).T]
+    ids = np.concatenate(names).T.tolist()
     return GeneMatrix(list(samples), human_symbols(ids, table.path), np.concatenate(parts))
 
 
-def human_symbols(ids: Sequence["pd.Index[str]"], path: Path) -> "pd.Index[str]":
+def human_symbols(columns: Sequence[Sequence[str]], path: Path) -> "pd.Index[str]":
+    """Each row's current symbol, by the first column that knows it."""
+    try:
+        return _human_symbols(tuple(map(tuple, columns)))
+    except InputError as error:
+        raise InputError(str(error), path) from error
+
+
+@lru_cache(maxsize=2)  # a cohort's files, one a tumour, all list the same genes
+def _human_symbols(columns: tuple[tuple[str, ...], ...]) -> "pd.Index[str]":
+    ids = [pd.Index(column, dtype="str") for column in columns]
+
     def mostly(pattern: str) -> str | None:
         """An example, if most names in some column match."""
         for column in ids:
@@ -129,7 +141,7 @@ def human_symbols(ids: Sequence["pd.Index[str]"], path: Path) -> "pd.Index[str]"
         not is_ensembl and mostly(r"[A-Z][a-z][a-z0-9-]*\d[a-z0-9]*$|[A-Z][a-z]{1,5}$")
     ):
         species = "another species" if re.match("ENS(?!MUS)", example) else "mouse"
-        raise InputError(f"has genes of {species}, such as {example}; only human works", path)
+        raise InputError(f"has genes of {species}, such as {example}; only human works")
 
     symbols = np.full(len(ids[0]), None, dtype=object)
     for column in ids:
@@ -143,13 +155,11 @@ def human_symbols(ids: Sequence["pd.Index[str]"], path: Path) -> "pd.Index[str]"
             raise InputError(
                 f"lists transcripts, such as {example[:40]}, without their genes; give the "
                 "gene-level file: salmon's quant.genes.sf, RSEM's .genes.results, or tximport's "
-                "table (salmon.merged.gene_tpm.tsv from nf-core/rnaseq)",
-                path,
+                "table (salmon.merged.gene_tpm.tsv from nf-core/rnaseq)"
             )
         raise InputError(
             f"has no column of human genes: {ids[0][0][:40]!r} and most other names are not "
-            "symbols, Ensembl ids or Entrez ids",
-            path,
+            "symbols, Ensembl ids or Entrez ids"
         )
     found: pd.Index[str] = pd.Index(symbols, dtype="str")
     return found

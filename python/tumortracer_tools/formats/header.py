@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 from pathlib import Path
 from statistics import mode
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import key
 from tumortracer_tools.formats.numbers import is_number
-from tumortracer_tools.formats.rows import read_line, split, used
+from tumortracer_tools.formats.rows import FENCE, read_line, split, used
 from tumortracer_tools.formats.text import NOT_UTF8, ZERO_BYTES, open_text
 
 _HEAD_LINES = 120  # not counting comments
@@ -34,11 +35,13 @@ def first_lines(path: Path) -> list[str]:
 
 
 def is_filled(line: str) -> bool:
-    return re.search(r'[^\s",;]', line) is not None and not line.startswith("@")
+    return re.search(r'[^\s",;]', line) is not None and not line.startswith(("@", FENCE))
 
 
 def find_header(lines: list[str], naming: Collection[str], path: Path) -> Header:
-    if header := _by_names(lines, set(map(key, naming))) or _by_shape(lines):
+    if header := _by_names(lines, set(map(key, naming))):
+        return _with_row_numbers(header, lines)
+    if header := _by_shape(lines):
         return header
     first = next(line.strip() for line in lines if line.strip())
     if "\ufffd" in first:
@@ -50,7 +53,7 @@ def find_header(lines: list[str], naming: Collection[str], path: Path) -> Header
 def _by_names(lines: list[str], keys: set[str]) -> Header | None:
     best, found = (0, True), None
     for place, line in enumerate(lines if keys else ()):
-        if line.startswith(("##", "@")):
+        if line.startswith(("##", "@", FENCE)):
             continue
         if best[0] >= _UNMISTAKABLE and best[1]:
             break
@@ -66,6 +69,17 @@ def _by_names(lines: list[str], keys: set[str]) -> Header | None:
     return found
 
 
+def _with_row_numbers(header: Header, lines: list[str]) -> Header:
+    """R numbers the rows, and leaves that column out of the header."""
+    place, delimiter, cells = header
+    below = (split(line, delimiter) for line in lines[place + 1 :] if is_filled(line))
+    rows = list(takewhile(lambda row: len(row) == len(cells) + 1 and row[0].isdecimal(), below))
+    is_numbered = len({row[0] for row in rows}) == len(rows) >= 3 and len(rows) == sum(
+        map(is_filled, lines[place + 1 :])
+    )
+    return (place, delimiter, ["", *cells]) if is_numbered and any(r[-1] for r in rows) else header
+
+
 def _by_shape(lines: list[str]) -> Header | None:
     filled = list(filter(is_filled, lines))
     latest = [line for line in filled if not line.startswith("#")][-20:] or filled[-1:]
@@ -74,7 +88,7 @@ def _by_shape(lines: list[str]) -> Header | None:
     rows = (
         (place, cells)
         for place, line in enumerate(lines)
-        if not line.startswith(("##", "@")) and any(cells := split(line, delimiter))
+        if not line.startswith(("##", "@", FENCE)) and any(cells := split(line, delimiter))
     )
     below = next(rows, None)
     while below:

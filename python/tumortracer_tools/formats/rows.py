@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,11 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.numbers import is_number
 from tumortracer_tools.formats.text import ZERO_BYTES, open_text
 
 BLOCK_CHARACTERS = 400_000  # larger blocks outgrow the cache, and the memory that malloc reuses
 MAX_LINE_CHARACTERS = 10_000_000
+FENCE = "```"  # of Markdown, around a pasted table
 Ints = NDArray[np.int64]
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 _STARTS_EMPTY_ROW = np.isin(np.arange(256), list(b' \t\n",;'))
 
 
@@ -67,6 +71,7 @@ class Rows:
         edges = np.concatenate([[0], ends + 1])
         starts, lengths = edges[:-1], edges[1:] - edges[:-1]
         is_plain = codes[ends] == ord("\n")
+        text_starts = starts
         first = codes[starts]
         splits = np.equal(codes, ord(self.delimiter), out=is_end)
         if self.delimiter == " ":
@@ -82,24 +87,24 @@ class Rows:
             # A space before an opening mark would make pandas read the mark as a character.
             padded = np.flatnonzero(quotes[2:] & (codes[1:-1] == ord(" ")) & ~is_quoted[1:-1])
             is_plain[np.searchsorted(ends, padded + 1)] &= self.delimiter == " "
-            first = codes[np.minimum(starts + (first == ord('"')), ends)]
+            text_starts = np.minimum(starts + (first == ord('"')), ends)
+            first = codes[text_starts]
         cells = _counts_between(splits, edges) + 1
         is_plain &= (cells >= self.fewest_cells) & (cells <= self.width) & (first != ord("#"))
         # Lines that may be empty rows, or the header again.
         is_plain &= ~_STARTS_EMPTY_ROW[first] | (lengths > 4 * self.width)
         header = self.header_line.encode()
-        alike = (lengths == len(header)).nonzero()[0]
-        for place, code in enumerate(header[:20]):
-            if len(alike):
-                alike = alike[codes[starts[alike] + place] == code]
-        is_plain[alike] = False
+        is_plain[_beginning(header[:20], codes, starts, lengths == len(header))] = False
+        is_plain &= first != ord(FENCE[0])
+        for word in (b"total", b"grand "):
+            is_plain[_beginning(word, codes, text_starts, lengths > len(word))] = False
         return edges, is_plain
 
     def _row(self, lines: Iterator[str], number: int, lines_left: int) -> tuple[list[str], int]:
         """The next row's cells, none if it is filler, and how many lines it took."""
         line, taken = next(lines), 1
         cells = split(line, self.delimiter)
-        if line == self.header_line or self._is_comment(cells):
+        if line == self.header_line or line.startswith(FENCE) or self._is_comment(cells):
             return [], 1
         if line.count('"') % 2:
             reader = csv.reader(
@@ -115,7 +120,7 @@ class Rows:
                     raise InputError(
                         f"line {number} opens a quotation mark that is never closed", self.path
                     ) from error
-        if not any(cells):
+        if not any(cells) or _is_total(cells):
             return [], taken
         # Only a typed sheet, whose rows need one cell, may stop short with no line end.
         is_cut = not line.endswith("\n") and self.fewest_cells > 1
@@ -158,6 +163,22 @@ class RowStream(io.IOBase):
         lines = np.concatenate(self._lines)
         self._lines = [lines[count:]]
         return lines[:count]
+
+
+def _is_total(cells: list[str]) -> bool:
+    """A spreadsheet's last row, with sums or nothing under the other columns."""
+    return bool(_TOTAL.fullmatch(cells[0])) and all(map(is_number, filter(None, cells[1:])))
+
+
+def _beginning(
+    word: bytes, codes: NDArray[np.uint8], starts: Ints, among: NDArray[np.bool_]
+) -> Ints:
+    """The lines that begin with this word, in any letter case, and perhaps a few others."""
+    lines = among.nonzero()[0]
+    for place, code in enumerate(word):
+        if len(lines):
+            lines = lines[codes[starts[lines] + place] | 32 == code | 32]
+    return lines
 
 
 def _places(marks: NDArray[np.bool_]) -> Ints:

@@ -11,7 +11,13 @@ from tumortracer_tools.genome.compression import CORRUPT, open_gzip
 
 NOT_UTF8 = "is not UTF-8 text; save it as UTF-8"
 ZERO_BYTES = "holds zero bytes; save it as UTF-8 text"
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
+# Files that are not text, by their first bytes.
+_OTHER_FILES = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): (
+        'is an Excel workbook or a zip archive; save its table as "CSV UTF-8", or unzip it'
+    ),
+    (b"BZh9", b"\xfd7zX", b"\x28\xb5\x2f\xfd"): "is compressed, but not by gzip; unpack it",
+}
 
 
 def is_gzipped(path: Path) -> bool:
@@ -19,11 +25,9 @@ def is_gzipped(path: Path) -> bool:
         raise InputError("is a folder or a pipe, not a file", path)
     with path.open("rb") as file:
         start = file.read(4)
-    if start in _WORKBOOK_STARTS:
-        raise InputError(
-            'is an Excel workbook or a zip archive; save its table as "CSV UTF-8", or unzip it',
-            path,
-        )
+    for starts, cause in _OTHER_FILES.items():
+        if start in starts:
+            raise InputError(cause, path)
     return start.startswith(b"\x1f\x8b")
 
 

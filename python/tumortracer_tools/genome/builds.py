@@ -1,5 +1,6 @@
 """The two human genome builds, and the many spellings of their chromosomes."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal, get_args
 
@@ -21,8 +22,10 @@ _LENGTHS = {
     ),
 }  # fmt: skip
 _SPELLINGS = {name: name for name in CHROMOSOMES} | {"23": "X", "24": "Y"}
+_SPELLINGS |= {name.zfill(2): name for name in AUTOSOMES}
+BUILD_WORD = re.compile(r"GRCh3\d|hg\d\d", re.IGNORECASE)
 _BUILD_NAMES: dict[str, Build] = {
-    **dict.fromkeys(("grch37", "hg19", "b37", "37", "hs37d5", "grch37-lite"), "GRCh37"),
+    **dict.fromkeys(("grch37", "hg19", "b37", "37", "hs37d5"), "GRCh37"),
     **dict.fromkeys(("grch38", "hg38", "b38", "38"), "GRCh38"),
 }
 
@@ -40,8 +43,10 @@ def chromosome_lengths(build: Build) -> dict[str, int]:
 
 
 def build_named(name: str) -> Build | None:
-    """The build that a name such as `hg19` or `GRCh38.p13` stands for."""
-    return _BUILD_NAMES.get(name.strip().lower().partition(".")[0])
+    """The build that a name such as `hg19`, `GRCh38.p13` or `GRCh37/hg19` stands for."""
+    words = BUILD_WORD.findall(name) or [name.strip().partition(".")[0]]
+    builds = {_BUILD_NAMES.get(word.lower()) for word in words}
+    return builds.pop() if len(builds) == 1 else None
 
 
 def build_with_lengths(contig_lengths: Mapping[str, int]) -> Build | None:

@@ -137,7 +137,7 @@ class Fit:
         if self.reference and wrong >= 3 and wrong > 0.3 * checked:
             return (
                 f"{wrong} of {checked} reference bases differ from {self.reference.path.name}, "
-                "so the calls are on another genome build"
+                "so the calls are on another genome build, or their positions do not count from 1"
             )
         # A genome's calls are coding on either build equally often, and seldom on any.
         beyond_chance = there - here > 4 * (there + here) ** 0.5

@@ -141,9 +141,13 @@ class CodingCalls:
         events = np.append(first, self._promoter)
         sample = self.changes["sample"].to_numpy()[events]
         panels = guards.panel_problems(sample, on_panel[events], len(megabases))
+        owner = self.changes["sample"].to_numpy()[self.hits["change"]]
+        gaps = guards.gap_problems(owner, self.hits["gene"].to_numpy(), self.genes, len(megabases))
+        is_panel = [bool(assay and assay.kind == "panel") for assay in self.cohort.assays]
         return [
             guards.germline_problems(self.events, self._fraction[first], megabases),
             {number: text for number, text in panels.items() if self.cohort.assays[number] is None},
+            {number: text for number, text in gaps.items() if not is_panel[number]},
         ]
 
 

@@ -7,8 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tumortracer_tools.features.mutations.changes import UNPLACED, UNREADABLE
+from tumortracer_tools.genome.builds import AUTOSOMES
 from tumortracer_tools.genome.codons import Effect
-from tumortracer_tools.genome.transcripts import Ints, Mask
+from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints, Mask, Transcripts
 
 # Cancer genes hold 5% of coding sequence. With drivers they seldom hold a third of an exome's
 # calls, and they hold most calls of any vendor's panel.
@@ -19,6 +20,8 @@ GERMLINE_SILENT_SHARE = 0.42
 # A person has about 600 coding variants a megabase; few tumours have a sixth of that.
 GERMLINE_PER_MEGABASE = 100
 MIN_GERMLINE_CALLS = 30
+# An exome's calls may miss a few chromosomes by chance, but not this many, this improbably.
+MAX_SHARE_WITHOUT_CALLS, MIN_CHANCE_OF_GAPS, MIN_GENES_FOR_GAPS = 0.2, 1e-12, 20
 
 
 def unusable_problems(by_reason: Mapping[str, list[int]]) -> dict[int, str]:
@@ -41,6 +44,28 @@ def panel_problems(sample: Ints, on_panel: Mask, samples: int) -> dict[int, str]
         number: f"the calls look like a gene panel's ({inside[number]} of {total[number]} are in "
         "cancer genes); name the panel with --assay, or give --assay exome"
         for number in np.flatnonzero((total > 0) & (inside >= enough)).tolist()
+    }
+
+
+def gap_problems(sample: Ints, gene: Ints, genes: Transcripts, samples: int) -> dict[int, str]:
+    """Exomes that were cut short, or are one shard of a scattered run. Calls cluster in genes,
+    so it is the mutated genes that are counted.
+    """
+    chrom = np.zeros(len(genes.symbol), np.int64)
+    chrom[genes.gene] = (genes.start >> POSITION_BITS).clip(max=len(AUTOSOMES))
+    width = len(AUTOSOMES) + 1
+    sample, gene = np.divmod(pd.unique(sample.astype(np.int64) * len(chrom) + gene), len(chrom))
+    counts = np.bincount(sample * width + chrom[gene], minlength=samples * width)
+    counts = counts.reshape(samples, width)[:, :-1]
+    bases = np.bincount(chrom, genes.length)[:-1]
+    lacking, total = (counts == 0) @ bases / bases.sum(), counts.sum(axis=1)
+    is_partial = (lacking > MAX_SHARE_WITHOUT_CALLS) & (total >= MIN_GENES_FOR_GAPS)
+    is_partial &= (1 - lacking).clip(0) ** total < MIN_CHANCE_OF_GAPS
+    return {
+        number: f"{total[number]} genes have calls, but none on chromosome "
+        f"{', '.join(np.array(AUTOSOMES)[counts[number] == 0])}, as in a file that was cut short "
+        "or split; give all the calls"
+        for number in np.flatnonzero(is_partial).tolist()
     }
 
 

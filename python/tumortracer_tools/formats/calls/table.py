@@ -15,12 +15,13 @@ from tumortracer_tools.formats.calls.records import UNNAMED, CallFile, Calls
 from tumortracer_tools.formats.calls.table_layouts import NUMBERS, TEXTS, Layout
 from tumortracer_tools.formats.calls.table_vcf import CopiedVcf
 from tumortracer_tools.formats.calls.table_verdicts import dropped, first_reason, verdict_columns
+from tumortracer_tools.formats.calls.vcf_allele import number
 from tumortracer_tools.formats.columns import END, POSITION, Names, key
 from tumortracer_tools.formats.delimited import Fields, Table, open_table
 from tumortracer_tools.formats.numbers import MISSING
 from tumortracer_tools.formats.rows import used
 from tumortracer_tools.formats.texts import Texts
-from tumortracer_tools.genome.builds import chromosome
+from tumortracer_tools.genome.builds import BUILD_WORD, chromosome
 
 _NEEDED = {
     "chromosome": TEXTS["contig"],
@@ -28,6 +29,7 @@ _NEEDED = {
     "reference allele": TEXTS["ref"],
     "alternate allele": TEXTS["alt"],
 }
+_NAMING = [name for names in _NEEDED.values() for name in names]
 # A first row of calls: a position, perhaps an end, the alleles, and what convert2annovar adds.
 _FIRST_ROW = re.compile(
     r"\d+\t(?P<end>\d+\t)?[ACGTN-]+\t[ACGTN-]+(?P<more>\t(het|hom|unknown)(\t[\d.]*)*)?", re.I
@@ -37,7 +39,7 @@ _NO_NORMAL = re.compile("pool|unmatched|tumou?r.?only|no.?normal", re.IGNORECASE
 
 
 def read(path: Path, tumor_column: str | None) -> CallFile:
-    table = _open(path)
+    table, build = _open(path)
     layout = next(own for own in table_layouts.LAYOUTS if table.has(*own.sign))
     if verdicts.UNFILTERED_HEADER.search("".join(table.preamble)):
         raise InputError(verdicts.NEVER_FILTERED, path)
@@ -70,22 +72,23 @@ def read(path: Path, tumor_column: str | None) -> CallFile:
         layout.name,
         calls,
         calls.sample.distinct() or ([] if layout is table_layouts.MAF else [UNNAMED]),
-        build_names=_build_names(rows, path),
+        build_names=[build] if build else _build_names(rows, path),
         has_normal=_has_normal(rows, calls, table),
         part=records.part_by_content(calls) if layout is table_layouts.VARSCAN else None,
     )
 
 
-def _open(path: Path) -> Table:
-    """The table, with a name of its own for every column."""
+def _open(path: Path) -> tuple[Table, str]:
+    """The table, with a name of its own for every column, and any build that its header names."""
     try:
-        table = open_table(path, naming=[name for names in _NEEDED.values() for name in names])
+        table = open_table(path, naming=_NAMING)
     except InputError as error:
         if "is not a table" not in str(error):
             raise
         raise InputError("is not a VCF, a BCF, a MAF or another table of calls", path) from error
     if chromosome(table.header[0]) and "".join(table.header[1:2]).isdecimal():
         table = _headerless(table)
+    table, build = (table, "") if table.has(POSITION) else _without_build_words(table)
     for meaning, names in _NEEDED.items():
         if not table.has(names):
             raise InputError(
@@ -105,7 +108,15 @@ def _open(path: Path) -> Table:
             header[place] = f"column {place + 1}"
     rows = replace(table.rows, width=max(table.rows.width, len(header)))
     last_needed = max(table.find(*names) or 0 for names in _NEEDED.values())
-    return Table(header, table.head, rows).with_short_rows(last_needed + 1)
+    return Table(header, table.head, rows).with_short_rows(last_needed + 1), build
+
+
+def _without_build_words(table: Table) -> tuple[Table, str]:
+    """`Position (hg19)` is the position. A table may give two builds, and the first is used."""
+    builds = (found[0] for name in table.header if (found := BUILD_WORD.search(name)))
+    if not (build := next(builds, "")):
+        return table, ""
+    return replace(table, header=[name.replace(build, "") for name in table.header]), build
 
 
 def _headerless(table: Table) -> Table:
@@ -127,7 +138,7 @@ def _rows(table: Table, layout: Layout, copied: CopiedVcf | None) -> Fields:
     texts["sample"] = (*named, *filter(table_layouts.SAMPLE_LIKE.fullmatch, keys))
     if not texts["sample"]:
         texts["id"] = "id"
-    texts |= {name: name for name in verdict_columns(is_gdc=table.has("gdc_filter"))}
+    texts |= verdict_columns(table)
     numbers: dict[str, Names | str] = {**NUMBERS, "tumor_fraction": _fraction_names(layout)}
     numbers |= {name: name for name in table.header if name.startswith("population ")}
     positions = {"position": layout.position}
@@ -158,8 +169,14 @@ def _measures(rows: Fields, table: Table, layout: Layout) -> dict[str, Any]:
 
     found = {}
     for sample, names in ("tumor", _fraction_names(layout)), ("normal", NUMBERS["normal_fraction"]):
-        found[f"{sample}_reads"] = reads = column(f"{sample}_reads")
-        counted = reads + column(f"{sample}_ref_reads")
+        reads, ref_reads = column(f"{sample}_reads"), column(f"{sample}_ref_reads")
+        if (depths := rows.texts.get(f"{sample}_ad")) and np.isnan(reads).all():
+            # A VCF's AD has the reference's reads before the variant's, and VarScan's has not.
+            reads = depths.map(lambda text: number(text.split(",", 1)[-1]), float)
+            ref_reads = np.fmax(
+                ref_reads, depths.map(lambda t: number(t.rpartition(",")[0]), float)
+            )
+        found[f"{sample}_reads"], counted = reads, reads + ref_reads
         found[f"{sample}_depth"] = np.where(np.isnan(counted), column(f"{sample}_depth"), counted)
         found[f"{sample}_fraction"] = column(f"{sample}_fraction") / _scale(table, names)
     if surveys := [column(name, most=1) for name in table.header if name.startswith("population ")]:

@@ -9,7 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tumortracer_tools.formats.columns import ALTERNATE, CHROM, POSITION, REFERENCE, SAMPLE, Names
+from tumortracer_tools.formats.columns import (
+    ALTERNATE,
+    CHROM,
+    POSITION,
+    REFERENCE,
+    SAMPLE,
+    Names,
+    combined,
+)
 from tumortracer_tools.formats.delimited import Fields, Floats
 from tumortracer_tools.formats.texts import Texts
 
@@ -31,24 +39,31 @@ _ALT_READS = (
     *("alt_count", "alt_counts", "alt_reads", "alt_depth", "alt_allele_depth", "alt_ad", "ad_alt"),
     *("var_count", "var_counts", "var_reads", "variant_reads", "variant_count", "reads2"),
     *("mutant_reads", "mutant_allele_read_count", "alt_read_count"),
+    *("read_count_alt", "alt_dp", "ao", "vd"),
 )
 _REF_READS = (
     *("ref_count", "ref_counts", "ref_reads", "ref_depth", "ref_allele_depth", "ref_ad", "ad_ref"),
     *("reference_reads", "reference_count", "reads1", "ref_read_count"),
+    *("read_count_ref", "ref_dp", "ro", "rd"),
 )
 _DEPTH = ("depth", "dp", "total_depth", "read_depth", "total_reads", "total_read_count", "coverage")
 _FRACTION = (
     *("vaf", "var_freq", "variant_allele_frequency", "variant_allele_fraction"),
     *("allele_fraction", "allelic_fraction", "vaf_percent", "vaf_pct"),
+    *combined(("variant", "mutant"), ("", "allele"), ("frequency", "freq", "fraction")),
 )
 # With no word of the tumour, these may be a survey's in a file that an annotator wrote.
-BARE_FRACTION = ("af", "allele_frequency", "freq")
+BARE_FRACTION = (
+    "af",
+    *combined(("allele", "allelic", "alt", "alt_allele", ""), ("frequency", "freq")),
+    *combined(("alt", "alt_allele"), ("fraction",)),
+)
 
 TEXTS = {
     "sample": ("tumor_sample_barcode", "icgc_sample_id", "tumor_name", *SAMPLE),
     "contig": CHROM,
     "ref": (*REFERENCE, "reference_genome_allele"),
-    "alt": (*ALTERNATE, "mutated_to_allele", "tumor_seq_allele", "tumor_allele", "var", "mut"),
+    "alt": ALTERNATE,
     "other_allele": ("tumor_seq_allele1",),
     "type": ("variant_type",),
     "effect": (
@@ -59,16 +74,18 @@ TEXTS = {
     "context": ("context", "ref_context", "flanking_bps"),
     "build": ("ncbi_build", "assembly_version", "genome_build", "build", "assembly"),
     "normal": ("matched_norm_sample_barcode", "matched_icgc_sample_id", "normal_name"),
+    "tumor_ad": (*_of(_TUMOR, ("ad",)), "ad"),
+    "normal_ad": _of(_NORMAL, ("ad",)),
 }
 NUMBERS = {
-    "tumor_reads": (*_of(_TUMOR, _ALT_READS), *_ALT_READS),
-    "tumor_ref_reads": (*_of(_TUMOR, _REF_READS), *_REF_READS),
+    "tumor_reads": (*_of(_TUMOR, _ALT_READS), *_ALT_READS, *_of(_TUMOR, ("alt",))),
+    "tumor_ref_reads": (*_of(_TUMOR, _REF_READS), *_REF_READS, *_of(_TUMOR, ("ref",))),
     "tumor_depth": (*_of(_TUMOR, _DEPTH), *_DEPTH),
-    "tumor_fraction": (*_of(_TUMOR, (*_FRACTION, "f", "af")), "i_tumor_f", *_FRACTION),
+    "tumor_fraction": (*_of(_TUMOR, (*_FRACTION, "f", *BARE_FRACTION)), "i_tumor_f", *_FRACTION),
     "normal_reads": _of(_NORMAL, _ALT_READS),
     "normal_ref_reads": _of(_NORMAL, _REF_READS),
     "normal_depth": _of(_NORMAL, _DEPTH),
-    "normal_fraction": _of(_NORMAL, (*_FRACTION, "f", "af")),
+    "normal_fraction": _of(_NORMAL, (*_FRACTION, "f", *BARE_FRACTION)),
 }
 # Matched against a column's key, where none has a name in TEXTS["sample"].
 SAMPLE_LIKE = re.compile(

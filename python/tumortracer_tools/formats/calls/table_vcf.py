@@ -25,17 +25,22 @@ _MEASURES = ("reads", "depth", "fraction")
 @dataclass(frozen=True)
 class CopiedVcf:
     table: Table
-    places: range  # from REF to the last sample
+    places: range  # the table's columns that hold it; old ANNOVAR's CSV has all in one
+    cells: slice  # REF to the last sample, once those are split at tabs
 
     @classmethod
     def within(cls, table: Table) -> "CopiedVcf | None":
-        if not any(name.startswith("otherinfo") or name == "info" for name in table.keys):
-            return None
-        line = "\t".join(table.first_rows[0][: len(table.header)]) if table.first_rows else ""
-        if (site := _SITE.search(line)) is None:
-            return None
-        first, last = (line.count("\t", 0, end) for end in site.span())
-        return cls(table, range(first + 3, last + 1))
+        is_named = any(name.startswith("otherinfo") or name == "info" for name in table.keys)
+        for row in table.rows_at_top(100 if is_named else 3):
+            line = "\t".join(row := row[: len(table.header)])
+            site = _SITE.search(line) if is_named or "\tGT" in line else None
+            if site and (is_named or site["samples"]):
+                first, last = (line.count("\t", 0, end) for end in site.span())
+                owners = [at for at, cell in enumerate(row) for _ in cell.split("\t")]
+                start = owners.index(owners[first + 3])
+                places = range(owners[first + 3], owners[last] + 1)
+                return cls(table, places, slice(first + 3 - start, last + 1 - start))
+        return None
 
     @property
     def columns(self) -> dict[str, str]:
@@ -43,7 +48,10 @@ class CopiedVcf:
 
     def fields(self, rows: Fields, asked: str | None) -> dict[str, Any]:
         """The reason and the reads of each row, as columns of a call table."""
-        names = [self.table.header[place] for place in self.places[6:]]
+        names = [self.table.header[place] for place in self.places]
+        if len(names) < (count := self.cells.stop - self.cells.start):
+            names = [f"{names[-1]} {at + 1}" for at in range(self.cells.start, self.cells.stop)]
+        names = names[6:count]
         if asked in names:
             return self._with_tumor(rows, names.index(asked))
         if len(names) < 2:
@@ -59,7 +67,11 @@ class CopiedVcf:
     def _with_tumor(self, rows: Fields, tumor: int) -> dict[str, Any]:
         reasons, reads = [], []
         columns = (rows.texts[name].cells() for name in ("alt", *self.columns))
-        for own, ref, alts, quality, filters, text, *rest in zip(*columns, strict=True):
+        for line, own, *parts in zip(rows.lines, *columns, strict=True):
+            cells = "\t".join(parts).split("\t")[self.cells]
+            if len(cells) < self.cells.stop - self.cells.start:
+                raise InputError(f"line {line} lacks some of its VCF's columns", self.table.path)
+            ref, alts, quality, filters, text, *rest = cells
             info, alleles = info_fields(text), [ref, *alts.split(",")]
             if filters == "." and "TLOD" in info:
                 raise InputError(verdicts.NEVER_FILTERED, self.table.path)
@@ -68,7 +80,7 @@ class CopiedVcf:
             index = _number_of(own, alleles)
             allele = Allele(index, alleles, number(quality), info, samples[tumor], normal)
             reasons.append(verdicts.by_filter(filters) or by_marks(allele) or OTHER.rejects(allele))
-            reads.append((*allele.reads(allele.tumor), *allele.reads(normal)))
+            reads.append((*allele.reads(allele.tumor if rest else info), *allele.reads(normal)))
         names = [f"{sample}_{measure}" for sample in ("tumor", "normal") for measure in _MEASURES]
         return {"dropped": reasons, **dict(zip(names, zip(*reads, strict=True), strict=True))}
 

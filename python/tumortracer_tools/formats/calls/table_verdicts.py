@@ -1,15 +1,22 @@
 """The columns in which a table rejects a call."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 
 from tumortracer_tools.formats.calls import verdicts
-from tumortracer_tools.formats.calls.records import FAILED
+from tumortracer_tools.formats.calls.records import FAILED, NOT_SOMATIC
+from tumortracer_tools.formats.columns import Names, key
+from tumortracer_tools.formats.delimited import Table
 from tumortracer_tools.formats.texts import Texts
 
 _RULES: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(("filter", "filters", "vcf_filter", "ft"), verdicts.by_filter),
-    **dict.fromkeys(("judgement", "i_judgement"), verdicts.by_filter),
+    **dict.fromkeys(("filter_status", "t_ft", "tumor_ft"), verdicts.by_filter),
+    **dict.fromkeys(
+        ("judgement", "i_judgement", "failure_reasons", "i_failure_reasons"), verdicts.by_filter
+    ),
+    **dict.fromkeys(("oxogcut", "i_oxogcut"), lambda text: FAILED * (text == "1")),
     "as_filterstatus": verdicts.by_allele_filter,
     **dict.fromkeys(
         ("mutation_status", "somatic_status", "germline_status", "variant_status", "status"),
@@ -28,10 +35,29 @@ _GDC_EXCUSES = {
 }
 # Position decides what is coding here, and the TERT promoter counts.
 _GDC_HARMLESS = {"nonexonic"}
+# Columns of yes or no: the answers that keep a call, those that reject it, and why.
+_FLAGS = {
+    **dict.fromkeys(("somatic", "is_somatic"), (verdicts.YES, verdicts.NO, NOT_SOMATIC)),
+    **dict.fromkeys(("germline", "is_germline"), (verdicts.NO, verdicts.YES, NOT_SOMATIC)),
+    **dict.fromkeys(("pass", "passed", "keep"), (verdicts.YES, verdicts.NO, FAILED)),
+    "ss": (("2",), verdicts.NOT_SOMATIC_CODES, NOT_SOMATIC),
+}
+_WORDED = "worded "
+# Their words are about a database's entry, not about this call.
+_DATABASE = re.compile("clin|cln|cosmic|civic|oncokb|cgc|gnomad|exac|dbsnp")
 
 
-def verdict_columns(is_gdc: bool) -> list[str]:
-    return [*_RULES, "gdc_filter", *_GDC_EXCUSES] if is_gdc else list(_RULES)
+def verdict_columns(table: Table) -> dict[str, str]:
+    """Those known by name, and any other whose first rows have words such as PASS or Germline."""
+    names = [*_RULES, *_FLAGS, *["gdc_filter", *_GDC_EXCUSES] * table.has("gdc_filter")]
+    known = set(map(key, names))
+    worded = {
+        f"{_WORDED}{name}": name
+        for row in table.rows_at_top(3)
+        for name, own, cell in zip(table.header, table.keys, row, strict=False)
+        if verdicts.is_verdict(cell) and own not in known and not _DATABASE.search(own)
+    }
+    return {name: name for name in names} | worded
 
 
 def dropped(columns: Mapping[str, Texts]) -> Texts:
@@ -49,6 +75,23 @@ def _reasons(columns: Mapping[str, Texts]) -> Iterator[Texts]:
         rules["filter"] = _failing_beyond({"panel_of_normals"})  # the GDC applies its own panel
         yield _by_gdc_filter(columns)
     yield from (columns[name].reworded(rule) for name, rule in rules.items() if name in columns)
+    for name, column in columns.items():
+        if name in _FLAGS:
+            yield _by_flag(column, *_FLAGS[name])
+        if name in _FLAGS or name.startswith(_WORDED):
+            yield _by_words(column)
+
+
+def _by_flag(column: Texts, keeping: Names, rejecting: Names, reason: str) -> Texts:
+    """A column that keeps no call is a flag that the caller never sets."""
+    is_used = column.map(lambda text: text.lower() in keeping).any()
+    return column.reworded(lambda text: reason if is_used and text.lower() in rejecting else "")
+
+
+def _by_words(column: Texts) -> Texts:
+    """A verdict accepts some calls and is given for most, unlike an annotation."""
+    is_used = column.map(verdicts.accepts).any() and column.map(verdicts.is_verdict).mean() > 0.5
+    return column.reworded(verdicts.plainly_rejects if is_used else lambda _: "")
 
 
 def _by_gdc_filter(columns: Mapping[str, Texts]) -> Texts:

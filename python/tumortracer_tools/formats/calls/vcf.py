@@ -42,6 +42,7 @@ MAX_HELD = 3_000_000
 MIN_SHARED_READS = 2
 _BLOCK = 20_000
 _NEVER_FILTERED = "never filtered"
+_NO_DATA = "no data in the tumour's column"
 _ROW = (
     *("position", "sample", "contig", "ref", "alt", "dropped", "context"),
     *("effect", "protein", "population_frequency"),
@@ -65,6 +66,7 @@ def _read(vcf: Vcf, tumor_column: str | None, coding_only: bool) -> CallFile:
     calls = _table(_Layout.of(caller, header, vcf.names, columns).rows(lines), path)
     if len(calls) and calls.dropped.equals(_NEVER_FILTERED).all():
         raise InputError(verdicts.NEVER_FILTERED, path)
+    calls = _with_blanks_settled(calls)
     if columns.is_by_place and not looks_somatic(calls.passed()):
         raise unknown_tumor(vcf.names, path)
     own = {_sample_name(column, columns): column for column in columns.tumors}
@@ -81,6 +83,16 @@ def _read(vcf: Vcf, tumor_column: str | None, coding_only: bool) -> CallFile:
         skipped=vcf.skipped,
         part=records.part_by_content(calls) if caller.writes_two_files else None,
         problems=("the calls are from a germline caller; give somatic calls",) * is_germline,
+    )
+
+
+def _with_blanks_settled(calls: Calls) -> Calls:
+    """A sample cut from a merged VCF keeps the others' lines. A column that is always blank is
+    only a placeholder.
+    """
+    reason = "" if calls.dropped.map(bool).all() else records.NOT_IN_TUMOR
+    return replace(
+        calls, dropped=calls.dropped.reworded(lambda own: reason if own == _NO_DATA else own)
     )
 
 
@@ -132,6 +144,8 @@ class _Layout:
                     reads = allele.reads(info if place is None else tumor)
                     effect, protein, frequency = self.annotations.read(allele)
                     reason = self._rejection(allele, cells[6]) or self._absence(allele, *reads)
+                    if not (reason or place is None or cells[place].strip("./|:,")):
+                        reason = _NO_DATA
                     yield (
                         *(int(cells[1]), sample, cells[0], alleles[0], alleles[index], reason),
                         *(vcf_info.context(allele), effect, protein, frequency),

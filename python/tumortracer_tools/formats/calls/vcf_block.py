@@ -41,7 +41,9 @@ class Block:
             if self.line(at).strip():
                 raise InputError(_fault(self.line(at), lines_before + at + 1, columns), path)
         if is_cut and is_record[-1]:
-            raise InputError("is truncated: its last line has no end", path)
+            raise InputError(
+                "is truncated: its last line has no end; if it is whole, add one", path
+            )
         is_variant = ~np.isin(self._texts(records, _ALT), np.array(list(NO_VARIANT), "S"))
         self.variants, self._start = records[is_variant], position[is_variant] - 1
         self._end = self._start + self._cells(self.variants, _REF)[1]

@@ -3,12 +3,24 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
 from tumortracer_tools.formats.calls import verdicts
 from tumortracer_tools.formats.calls.records import FAILED, NOT_IN_TUMOR, NOT_SOMATIC
 from tumortracer_tools.formats.calls.vcf_allele import Allele
+from tumortracer_tools.formats.calls.verdicts import NO, YES
 
 MIN_FREEBAYES_QUALITY = 20
+_MARKS: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(("SS", "VLS"), verdicts.by_code),
+    **dict.fromkeys(("GermlineStatus", "STATUS"), verdicts.by_status),
+    **dict.fromkeys(
+        ("GERMLINE", "Germline"), lambda text: NOT_SOMATIC * (text.lower() in ("", "1", *YES))
+    ),
+    **dict.fromkeys(
+        ("SOMATIC", "Somatic"), lambda text: NOT_SOMATIC * (text.lower() in ("0", *NO))
+    ),
+}
 
 
 def by_marks(allele: Allele) -> str:
@@ -20,13 +32,11 @@ def by_marks(allele: Allele) -> str:
             return reason
     if "FT" in tumor and (reason := verdicts.by_filter(tumor["FT"])):
         return reason
-    # In the TCGA's scheme, which several callers share, these are wild type, germline and LOH.
-    if info.get("SS") in ("0", "1", "3") or tumor.get("SS") in ("0", "1", "3"):
-        return NOT_SOMATIC
-    for key in ("GermlineStatus", "STATUS"):
-        if key in info and (reason := verdicts.by_status(_own(info[key], allele))):
-            return reason
-    return NOT_SOMATIC if info.get("GERMLINE") == "" else ""
+    if not (_MARKS.keys().isdisjoint(info) and _MARKS.keys().isdisjoint(tumor)):
+        for fields, (key, rule) in product((info, tumor), _MARKS.items()):
+            if key in fields and (reason := rule(_own(fields[key], allele))):
+                return reason
+    return ""
 
 
 def _own(text: str, allele: Allele) -> str:
@@ -45,10 +55,14 @@ def _by_genotype(allele: Allele) -> str:
 
 
 def _varscan(allele: Allele) -> str:
-    return _passing_is_enough(allele) if allele.info.get("SS", "2") == "2" else NOT_SOMATIC
+    if "SS" not in allele.info:  # `mpileup2snp` and its kin only give genotypes
+        return _by_genotype(allele)
+    return _passing_is_enough(allele) if allele.info["SS"] == "2" else NOT_SOMATIC
 
 
 def _vardict(allele: Allele) -> str:
+    if "InDelLikely" in allele.info:  # its header says that these are "not considered somatic"
+        return NOT_SOMATIC
     status = allele.info.get("STATUS", "StrongSomatic")  # a tumour alone has no status
     return "" if status in ("StrongSomatic", "LikelySomatic") else NOT_SOMATIC
 
@@ -102,7 +116,7 @@ CALLERS = (
         "SomaticSniper", r"^##FORMAT=<ID=BCOUNT,", _somatic_sniper, tumor_place=-1, has_normal=True
     ),
     Caller("VarDict", r"^##source=VarDict|^##INFO=<ID=MSILEN,", _vardict, tumor_place=0),
-    Caller("LoFreq", r"^##source=lofreq", writes_two_files=True, has_normal=None),
+    Caller("LoFreq", r"^##source=(\S*/)?lofreq", writes_two_files=True, has_normal=None),
     Caller("FreeBayes", r"^##source=free[Bb]ayes", _freebayes),
     Caller("SAGE", r"^##([sS]age|purple)Version", tumor_place=-1, appends_rna=True),
     Caller("DRAGEN", r"\A(?=[\s\S]*^##FORMAT=<ID=SQ,)[\s\S]*^##(source=DRAGEN|DRAGENCommandLine)"),

@@ -23,7 +23,16 @@ _NOT_SOMATIC = re.compile(
     r"(likely|putative|probable)?germline.*|(strong|likely)?loh|afdiff"
     r"|wildtype|reference|none|uncalled|posttranscriptionalmodification"
 )
+_REJECTED = re.compile("fail(ed)?|reject(ed)?|art[ie]fact|falsepositive")
 _DISPROVED = {"invalid", "redacted", "wildtype", "testedandnotverified", "testedandnotvalid"}
+_DISPROVED |= {"falsepositive"}
+_ACCEPTED = re.compile("pass(ed)?|keep|accept(ed)?|(strong|likely|putative|probable)?somatic")
+_VERDICT = re.compile(
+    rf"{_REJECTED.pattern}|{_ACCEPTED.pattern}|((likely|putative|probable)\W?_?)?(germline|somatic)"
+)
+# In the TCGA's scheme, which several callers share, these are wild type, germline and LOH.
+NOT_SOMATIC_CODES = ("0", "1", "3")
+YES, NO = ("true", "yes", "y"), ("false", "no", "n")
 
 
 def filter_names(text: str) -> set[str]:
@@ -55,7 +64,26 @@ def by_status(text: str) -> str:
     word = _letters(text)
     if word == "somaticputativech":
         return CLONAL_BLOOD
+    if _REJECTED.fullmatch(word):
+        return FAILED
     return NOT_SOMATIC if _NOT_SOMATIC.fullmatch(word) else ""
+
+
+def by_code(text: str) -> str:
+    return NOT_SOMATIC if text in NOT_SOMATIC_CODES else by_status(text)
+
+
+def accepts(text: str) -> bool:
+    return _ACCEPTED.fullmatch(_letters(text)) is not None
+
+
+def is_verdict(text: str) -> bool:
+    return _VERDICT.fullmatch(text.lower()) is not None
+
+
+def plainly_rejects(text: str) -> str:
+    """As `by_status`, without the words that mean other things in other columns."""
+    return by_status(text) if is_verdict(text) else ""
 
 
 def by_validation(text: str) -> str:

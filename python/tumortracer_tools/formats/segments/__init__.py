@@ -14,7 +14,13 @@ from tumortracer_tools.formats.gene_matrix import (
 from tumortracer_tools.formats.segments import freec, genes, vcf
 from tumortracer_tools.formats.segments.genes import GeneValues
 from tumortracer_tools.formats.segments.headerless import with_header
-from tumortracer_tools.formats.segments.layouts import LAYOUTS, MISTAKEN, Layout
+from tumortracer_tools.formats.segments.layouts import (
+    ICHOR_BINS,
+    LAYOUTS,
+    LOG2_LIKE,
+    MISTAKEN,
+    Layout,
+)
 from tumortracer_tools.formats.segments.records import Segments, read_rows
 from tumortracer_tools.genome.builds import build_with_lengths
 
@@ -32,12 +38,15 @@ def read_copy_number(path: Path) -> Segments | GeneValues:
     for columns, lacking, cause in MISTAKEN:
         if table.has(*columns) and not (lacking and table.has(lacking)):
             raise InputError(cause, table.path)
+    if any(name.endswith(".event") for name in table.header):  # after the sample's name
+        raise InputError(ICHOR_BINS, path)
     for reader in (vcf, freec, genes):
         if reader.recognises(table):
             found: Segments | GeneValues = reader.read(table)
             return found
     table = with_header(table)
-    for layout in LAYOUTS:
+    logs = list(filter(LOG2_LIKE.search, table.keys))
+    for layout in (*LAYOUTS, *[Layout("seg", "log2 ratio", tuple(logs))] * (len(logs) == 1)):
         if table.has(CHROM, START, END if layout.has_end else START, *layout.values, *layout.marks):
             return _read(table, layout)
     if not table.has(START) and (table.has(GENE) or not table.keys[0]):

@@ -58,5 +58,5 @@ def gene_values(cells: pd.DataFrame, format: str, unit: str, path: Path) -> Gene
         raise InputError(f"is over the limit of {MAX_VALUES:,} values", path)
     values = np.full((len(genes), len(samples)), np.nan, np.float32)
     values[row, column] = cells["value"].clip(upper=1e6)
-    symbols = human_symbols([pd.Index(genes, dtype="str")], path)
+    symbols = human_symbols([genes.tolist()], path)
     return GeneValues(format, unit, GeneMatrix(samples.tolist(), symbols, values))

@@ -3,6 +3,7 @@
 Where a table has both, the depth ratio is read: it does not rest on a fit of purity and ploidy.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -42,10 +43,13 @@ LOG2 = (
     *("seg.mean", "segment_mean", "seg.cn", "seg.median.logR", "median_logR", "mean", "log2"),
     *("log2_ratio", "logR", "log_ratio", "log2R", "log2_copy_ratio", "mean_log2_copy_ratio"),
 )
-RATIO = ("total_copy_ratio", "copy_ratio", "depth_ratio")
+# Failing those, a column whose key says so, if there is only one.
+LOG2_LIKE = re.compile("log2|logr|lrr|cnlr|seg(ment)?m(ean|edian)")
+RATIO = ("total_copy_ratio", "copy_ratio", "depth_ratio", "fold_change")
 COPIES = (
     *("total_cn", "total_copy_number", "copy_number", "copy_num", "tcn", "cn", "modal_total_cn"),
-    *("nTotal", "cn_total", "total.copy.number.inTumour"),
+    *("nTotal", "cn_total", "total.copy.number.inTumour", "tcn.em", "CNt", "nTot", "cn_tot"),
+    *("copies", "corrected_copy_number", "absolute_cn", "absolute_copy_number"),
 )
 MAJOR = ("nMajor", "major_cn", "major_copy_number", "nMaj", "nAraw", "nA")
 MINOR = ("nMinor", "minor_cn", "minor_copy_number", "nMin", "nBraw", "nB")
@@ -84,8 +88,10 @@ _CNVKIT_BINS = (
     ".call.cns file"
 )
 _PURPLE_OTHER = "holds the purity or the genes from PURPLE; give its .purple.cnv.somatic.tsv"
+ICHOR_BINS = "holds single bins from ichorCNA; give its segments, the .seg or .seg.txt file"
 # Files that lie beside the right one: columns that they have, one that they lack, and the cause.
 MISTAKEN = (
+    (("log2_TNratio_corrected",), "", ICHOR_BINS),
     (("log2", "p_bintest"), "", _CNVKIT_BINS),
     (("gene", "log2", "weight"), "probes", _CNVKIT_BINS),
     (("purity", "normFactor"), "copyNumber", _PURPLE_OTHER),

@@ -19,6 +19,8 @@ _RATIO = ("SM", "FC", "FOLD_CHANGE")
 _COPIES = ("TCN", "CN")
 _GENE = ("SEGID", "ANT", "GENE", "ID")
 _PASSING = ("PASS", ".", "", "GAIN", "LOSS")  # Ion Reporter writes the last two
+# These do not say that the gene is unchanged. TSO500's local app marks every deletion so.
+_UNDECIDED = ("NOCALL", "LOWVALIDATION")
 _SYMBOLIC = r"<(?:CNV|DEL|DUP|LOH)|\.$"
 
 
@@ -44,9 +46,15 @@ def read(table: Table) -> Segments | GeneValues:
         )
     sample = samples[0] if samples else sample_named_after(table.path)
     values = table.numbers(records[key].fillna("").rename(table.column("INFO")))
-    passed = records["FILTER"].str.upper().isin(_PASSING).to_numpy()
+    filters = records["FILTER"].str.upper()
+    passed, values = (
+        filters.isin(_PASSING).to_numpy(),
+        np.where(filters.isin(_UNDECIDED), np.nan, values),
+    )
     for gene in (records[name].fillna("") for name in _GENE if name in records):
         if np.mean(current_symbols(pd.Index(gene.mask(gene.str.isdigit(), ""))).notna()) > 0.5:
+            if "REF_CN" in records and key in _COPIES:  # Ion Reporter's, which is 1 on a male chrX
+                values = np.where(records["REF_CN"] == "1", 2 * values, values)
             is_change = passed & (records["ALT"] != ".").to_numpy()
             values = np.where(is_change | np.isnan(values), values, 1 if key in _RATIO else 2)
             cells = pd.DataFrame({"sample": sample, "gene": gene, "value": values})
@@ -73,7 +81,7 @@ def _records(table: Table) -> pd.DataFrame:
     texts = {name: name for name in ("ID", "ALT", "FILTER", "INFO", "FORMAT", "CELL")}
     cells = table.read(texts | {"chrom": "CHROM"}, {"start": "POS"})
     cells = cells[cells["ALT"].str.match(_SYMBOLIC) & cells["INFO"].str.contains(r"(?:^|;)END=")]
-    wanted = ("END", *_RATIO, *_COPIES, *_GENE[:-1])
+    wanted = ("END", "REF_CN", *_RATIO, *_COPIES, *_GENE[:-1])
     fields = []
     for row in cells.to_dict("records"):
         own = dict(item.partition("=")[::2] for item in row["INFO"].split(";"))

@@ -104,8 +104,7 @@ class FeatureTable:
         """What each sample has: the table's kind, but gene calls are told from segments."""
         if self.kind != "segments":
             return {name: {self.kind} for name in self.samples}
-        names = self.rows["feature"].cat.categories.tolist()
-        of_calls = np.array([name.startswith(CALL) for name in names], bool)[self.codes("feature")]
+        of_calls = self.in_family(CALL)
         sorts: dict[str, set[str]] = {name: set() for name in self.samples}
         for sort, rows in ((GENE_CALLS, of_calls), (self.kind, ~of_calls)):
             present = pd.unique(self.codes("sample")[rows])
@@ -116,6 +115,11 @@ class FeatureTable:
                 is_discrete = info.accounting.get("unit") == "discrete calls"
                 sorts[name].add(GENE_CALLS if is_discrete else self.kind)
         return sorts
+
+    def in_family(self, prefix: str) -> NDArray[np.bool_]:
+        """For each row, whether its feature starts with `prefix`."""
+        names = self.rows["feature"].cat.categories.tolist()
+        return np.array([name.startswith(prefix) for name in names], bool)[self.codes("feature")]
 
     def codes(self, column: str) -> NDArray[np.signedinteger]:
         return cast("pd.Categorical", self.rows[column].array).codes

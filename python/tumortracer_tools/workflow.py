@@ -1,5 +1,6 @@
 """What `predict` and `run` write, given a model and a cohort."""
 
+import ctypes
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -35,6 +36,7 @@ def write_results(model: Model, cohort: Cohort, outdir: Path, pdf: bool = False)
     """Write the feature tables, `predictions.tsv` and `report/` into `outdir`."""
     from tumortracer_tools.report.earlier import earlier_reports
 
+    _return_freed_memory()
     names = {kind: f"{kind}.features.tsv" for kind in cohort.tables}
     earlier = [outdir / name for name in names.values() if is_from_run(outdir / name)]
     with whole_folder(outdir, earlier + earlier_reports(outdir / "report")) as draft:
@@ -43,6 +45,12 @@ def write_results(model: Model, cohort: Cohort, outdir: Path, pdf: bool = False)
                 with working(f"Writing the table of {kind}"):
                     write_table(table, draft / names[kind], by_run=True)
         return write_predictions(model, cohort, draft / "predictions.tsv", draft / "report", pdf)
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what the conversion of thousands of files has freed: gigabytes of it."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def example_cohort() -> Cohort:

@@ -9,7 +9,6 @@ from typing import cast
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.types import union_categoricals
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import Assay
@@ -216,7 +215,7 @@ def rows_where(rows: pd.DataFrame, kept: NDArray[np.bool_]) -> pd.DataFrame:
 def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     parts = [part for part in parts if len(part)] or parts[:1]
     columns = {
-        name: _stacked([cast("pd.Categorical[str]", part[name].array) for part in parts])
+        name: _stacked([cast("pd.Categorical", part[name].array) for part in parts])
         if name in TEXT_COLUMNS
         else np.concatenate([part[name].to_numpy() for part in parts])
         for name in COLUMNS
@@ -224,11 +223,19 @@ def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
-def _stacked(parts: "list[pd.Categorical[str]]") -> "pd.Categorical[str]":
-    if any(part.dtype is not parts[0].dtype for part in parts):
-        return union_categoricals(parts)  # which hashes every part's names
-    codes = np.concatenate([part.codes for part in parts])
-    return pd.Categorical.from_codes(codes, dtype=parts[0].dtype, validate=False)
+def _stacked(parts: Sequence[pd.Categorical]) -> pd.Categorical:
+    """As `union_categoricals`, but it copies no part and reads shared categories once."""
+    names: dict[str, int] = {}
+    places = {
+        key: np.array([names.setdefault(name, len(names)) for name in own.tolist()], np.int32)
+        for key, own in {id(part.categories): part.categories for part in parts}.items()
+    }
+    codes, start = np.zeros(sum(map(len, parts)), _codes(len(names)).dtype), 0
+    for part in parts if len(names) > 1 else []:
+        own, start = codes[start : start + len(part)], start + len(part)
+        for block in blocks(len(part)):
+            own[block] = places[id(part.categories)][part.codes[block]]
+    return _categorical(codes, list(names))
 
 
 @lru_cache(64)

@@ -118,7 +118,8 @@ class FeatureTable:
     def in_family(self, prefix: str) -> NDArray[np.bool_]:
         """For each row, whether its feature starts with `prefix`."""
         names = self.rows["feature"].cat.categories.tolist()
-        return np.array([name.startswith(prefix) for name in names], bool)[self.codes("feature")]
+        is_member = np.array([name.startswith(prefix) for name in names], bool)
+        return np.asarray(is_member[self.codes("feature")])
 
     def codes(self, column: str) -> NDArray[np.signedinteger]:
         return cast("pd.Categorical", self.rows[column].array).codes

@@ -25,7 +25,7 @@ from tumortracer_tools.features.options import (
 from tumortracer_tools.features.sample_names import are_related
 from tumortracer_tools.features.table import FILE, FeatureTable, combine
 from tumortracer_tools.formats.sheets import read_sheet
-from tumortracer_tools.genome.builds import Build, build_with_lengths
+from tumortracer_tools.genome.builds import Build
 from tumortracer_tools.genome.sequence import open_reference
 
 log = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ def _feature_tables(
         raise InputError(f"give at least one of --{', --'.join(INPUT_KINDS)} and --files")
     if options.reference and not options.build and "calls" not in kinds:
         with open_reference(options.reference) as reference:
-            options = replace(options, build=build_with_lengths(reference.lengths))
+            options = replace(options, build=reference.build)
     found: _Tables = {}
     for kind in kinds:
         found[kind] = convert(kind, paths[kind], options)

@@ -140,7 +140,7 @@ class Table:
             {
                 field: self.column(*_names(names))
                 for field, names in (columns or {}).items()
-                if field in required or self.has(names)
+                if field in required or _first_place(self.keys, _names(names)) is not None
             }
             for columns in (texts, positions, numbers, loose_numbers)
         )

@@ -6,7 +6,7 @@ reading a tumour's file, and it must hash a cohort's millions of distinct flanki
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any
 
 import numpy as np
@@ -27,8 +27,13 @@ class Texts:
     @classmethod
     def of(cls, cells: ArrayLike) -> "Texts":
         texts = np.asarray(cells, object)
-        if len(set(texts[:_GLANCE].tolist())) > _GLANCE / 2:  # too varied to repay a search
+        first = texts[:_GLANCE].tolist()
+        distinct = dict(zip(dict.fromkeys(first), count(), strict=False))
+        if len(distinct) > _GLANCE / 2:  # too varied to repay a search for repeats
             return cls(np.arange(len(texts), dtype=np.int32), texts)
+        if len(first) == len(texts):
+            own = np.fromiter(map(distinct.__getitem__, first), np.int32)
+            return cls(own, np.array(list(distinct), object))
         # pandas' parser makes one object of equal cells, and addresses are quick to compare.
         codes, addresses = pd.factorize(np.frombuffer(texts.tobytes(), np.intp))
         rows = np.empty(len(addresses), np.intp)
@@ -84,7 +89,9 @@ class Texts:
 
     def distinct(self) -> list[str]:
         """The texts in use, in order of first appearance."""
-        return list(dict.fromkeys(self.texts[pd.unique(self.codes)].tolist()))
+        is_new = np.ones(len(self), bool)
+        is_new[1:] = self.codes[1:] != self.codes[:-1]  # a sample's rows mostly stand together
+        return list(dict.fromkeys(self.texts[self.codes[is_new]].tolist()))
 
     def cells(self) -> NDArray[np.object_]:
         return self.texts.take(self.codes)

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.genome.builds import chromosome
+from tumortracer_tools.genome.builds import Build, build_with_lengths, chromosome
 from tumortracer_tools.genome.compression import CORRUPT, is_bgzipped, open_gzip
 from tumortracer_tools.genome.fasta_bytes import ByteReader, bgzip_reader, plain_reader
 from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints
@@ -51,6 +52,10 @@ class Reference:
     lengths: Mapping[str, int]
     index: Ints  # the numbers of the .fai: length, offset, bases in a line, bytes in a line
     read: ByteReader
+
+    @cached_property
+    def build(self) -> Build | None:
+        return build_with_lengths(self.lengths)
 
     def bases(self, loci: Ints, contigs: Sequence[str]) -> Bases:
         """The base at each locus, of any shape; `contigs` names the loci's contig indices."""

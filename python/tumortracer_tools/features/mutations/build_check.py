@@ -45,7 +45,7 @@ def settle_genome(
 
     shared: list[tuple[Build, str]] = [(build, "--build says")] if build else []
     if reference:
-        if (own := _by_lengths(reference.lengths, reference.path)) is None:
+        if (own := reference.build or _by_lengths(reference.lengths, reference.path)) is None:
             raise InputError("has no whole human chromosome, as the calls need", reference.path)
         if build and own != build:
             raise InputError(f"has the lengths of {own}, but --build says {build}", reference.path)

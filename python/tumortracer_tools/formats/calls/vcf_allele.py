@@ -1,5 +1,7 @@
 """One ALT allele of a VCF line, and the many ways in which callers write its read counts."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from math import isnan, nan
 from typing import NamedTuple
 
@@ -19,7 +21,7 @@ class Allele(NamedTuple):
 
     def is_in(self, column: Fields) -> bool | None:
         """Whether the column's genotype has this allele; None if it has no genotype."""
-        called = set(column.get("GT", ".").replace("|", "/").split("/")) - {"."}
+        called = _called(column.get("GT", "."))
         return str(self.number) in called if called else None
 
     def reads(self, column: Fields) -> tuple[float, float, float]:
@@ -40,7 +42,7 @@ class Allele(NamedTuple):
                 return value
         return nan
 
-    def _counts(self, column: Fields) -> list[float]:
+    def _counts(self, column: Fields) -> Sequence[float]:
         """The reads of each allele, or nothing."""
         for layout in _LAYOUTS:
             counts = layout(column, self.alleles)
@@ -50,13 +52,22 @@ class Allele(NamedTuple):
 
 
 def info_fields(text: str) -> Fields:
-    return dict(entry.partition("=")[::2] for entry in text.split(";"))
+    fields = {}
+    for entry in text.split(";"):
+        key, _, fields[key] = entry.partition("=")
+    return fields
 
 
 def sample_fields(keys: str, cell: str) -> Fields:
     return dict(zip(keys.split(":"), cell.split(":"), strict=False))
 
 
+@lru_cache(256)
+def _called(genotype: str) -> frozenset[str]:
+    return frozenset(genotype.replace("|", "/").split("/")) - {"."}
+
+
+@lru_cache(4096)
 def number(text: str) -> float:
     """NaN for what can be no count, fraction or quality."""
     try:
@@ -70,44 +81,45 @@ def fraction(text: str) -> float:
     return number(text[:-1]) / 100 if text.endswith("%") else number(text)
 
 
-def _numbers(text: str) -> list[float]:
-    return [number(part) for part in text.split(",")]
+@lru_cache(4096)
+def _numbers(text: str) -> Sequence[float]:
+    return tuple(map(number, text.split(",")))
 
 
-def _flow_counts(column: Fields, alleles: list[str]) -> list[float]:
+def _flow_counts(column: Fields, alleles: list[str]) -> Sequence[float]:
     """Ion Torrent calls from these; its AO can be 0 for a true indel."""
     return _numbers(f"{column.get('FRO', '.')},{column['FAO']}") if "FAO" in column else []
 
 
-def _depths(column: Fields, alleles: list[str]) -> list[float]:
+def _depths(column: Fields, alleles: list[str]) -> Sequence[float]:
     return _numbers(column.get("AD", "."))
 
 
-def _strelka_tiers(column: Fields, alleles: list[str]) -> list[float]:
+def _strelka_tiers(column: Fields, alleles: list[str]) -> Sequence[float]:
     keys = ["TAR", "TIR"] if column.get("TIR", ".") != "." else [f"{base}U" for base in alleles]
     return [_numbers(column[key])[0] for key in keys if key in column]
 
 
-def _base_counts(column: Fields, alleles: list[str]) -> list[float]:
+def _base_counts(column: Fields, alleles: list[str]) -> Sequence[float]:
     """SomaticSniper counts A, C, G and T."""
     by_base = dict(zip("ACGT", _numbers(column.get("BCOUNT", ".")), strict=False))
     return [by_base[base] for base in alleles if base in by_base]
 
 
-def _stranded_base_counts(column: Fields, alleles: list[str]) -> list[float]:
+def _stranded_base_counts(column: Fields, alleles: list[str]) -> Sequence[float]:
     """CaVEMan counts each base on each strand, in FAZ to RTZ."""
     if "FAZ" not in column:
         return []
     return [sum(number(column.get(f"{way}{base}Z", ".")) for way in "FR") for base in alleles]
 
 
-def _two_fields(column: Fields, alleles: list[str]) -> list[float]:
+def _two_fields(column: Fields, alleles: list[str]) -> Sequence[float]:
     """VarScan's AD is the ALT count alone, beside RD; FreeBayes has RO and AO."""
     ref, alt = ("RO", "AO") if "AO" in column else ("RD", "AD")
     return [number(column.get(ref, ".")), *_numbers(column.get(alt, "."))]
 
 
-def _by_strand(column: Fields, alleles: list[str]) -> list[float]:
+def _by_strand(column: Fields, alleles: list[str]) -> Sequence[float]:
     counts = _numbers(column.get("DP4", "."))
     return [sum(counts[:2]), sum(counts[2:])] if len(counts) == 4 else []
 

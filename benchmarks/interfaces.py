@@ -93,7 +93,7 @@ def pipeline(fasta: Path, *arguments: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
-    parser.add_argument("--tumours", type=int, default=2000)
+    parser.add_argument("--tumours", type=int, default=1000)
     options = parser.parse_args()
     data, adapts = options.shared.resolve() / "data", options.tumours >= FEWEST_TO_ADAPT
     fasta = data / "reference/GRCh37.sparse.fa.gz"

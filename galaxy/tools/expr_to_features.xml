@@ -43,7 +43,7 @@ tumortracer expr-to-features
         <test expect_failure="true" expect_exit_code="1">
             <param name="inputs" value="colon.vcf" ftype="vcf"/>
             <assert_stderr>
-                <has_text text="has no column of human genes"/>
+                <has_text text="holds variants, not expression"/>
             </assert_stderr>
         </test>
     </tests>

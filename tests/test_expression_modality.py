@@ -85,7 +85,7 @@ def test_normal_tissue_and_an_unknown_cancer_get_no_call(model, programs):
 def estimate(model, tpm, stated=""):
     sheet = pd.DataFrame({"sample": ["t"], "biopsy_site": [stated]})
     cohort = tt.featurize(expression=tpm.to_frame("t").rename_axis("gene"), samples=sheet)
-    (tumour,) = tumours(cohort, model.expression_genes)
+    (tumour,) = tumours(cohort, *model.ranked_genes)
     return surrounding_tissue(tumour, ClassProfiles(model.manifest.profiles), "breast")
 
 

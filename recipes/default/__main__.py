@@ -6,7 +6,7 @@ import click
 import pandas as pd
 
 import tumortracer_tools as tt
-from recipes.default.accuracy import locked_accuracy, unknown_primaries
+from recipes.default.accuracy import dna_and_rna, locked_accuracy, unknown_primaries
 from recipes.default.expression_accuracy import subgroups
 from recipes.default.inputs import feature_tables, label_sheet
 from recipes.default.manifest import SETTINGS, Data
@@ -38,6 +38,7 @@ def main(step: str, folder: Path, work: Path, threads: int) -> None:
         model.save(path)
         write_tsv(model.held_out, work / f"{path.stem}.held_out.tsv")
         click.echo(accuracy_table(model).to_string(index=False))
+        click.echo(dna_and_rna(model, by_sample).to_string(index=False, float_format="%.3f"))
         return model
 
     if step == "model":

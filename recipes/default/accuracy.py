@@ -13,6 +13,7 @@ from tumortracer_tools.features.names import CALL, NONSYNONYMOUS
 from tumortracer_tools.features.table import Kind, rows_where
 from tumortracer_tools.taxonomy import OTHER
 from tumortracer_tools.training.accuracy import measure
+from tumortracer_tools.training.trained import TrainedModel
 
 ALL_DNA: tuple[Kind, ...] = ("calls", "segments", "fusions")
 _FEWEST_A_GROUP = 10  # tumours of a site or study, for it to count in a mean
@@ -101,6 +102,18 @@ def locked_accuracy(model: Model, cohort: Cohort, labels: pd.DataFrame) -> pd.Da
             found = figures(model, model.predict(case.cohort, sheet), rows)
             table.append({"tumours": case.tumours, "inputs": case.inputs} | found)
     return pd.DataFrame(table)
+
+
+def dna_and_rna(model: TrainedModel, labels: pd.DataFrame) -> pd.DataFrame:
+    """Other hospitals' tumours that have both, each from the fold that held its study out."""
+    held_out = model.held_out_by_setting
+    both = labels.loc[list(held_out["exome: calls + expression"]["sample"])]
+    both = both[both["study"] != "tcga"]
+    return pd.DataFrame(
+        {"inputs": name} | figures(model, own[own["sample"].isin(both.index)], both)
+        for name in ("exome: calls", "expression", "exome: calls + expression")
+        for own in [held_out[name]]
+    )
 
 
 def unknown_primaries(model: Model, cohort: Cohort, labels: pd.DataFrame) -> pd.DataFrame:

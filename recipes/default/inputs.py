@@ -33,6 +33,10 @@ def label_sheet(data: Data) -> pd.DataFrame:
     # A sample that has DNA and expression is listed by both, and takes each column's first value.
     listed = pd.concat([source.samples(data) for source in SOURCES]).replace("", None)
     sheet = listed.groupby("sample", sort=False).first().reset_index()
+    # Where they differ on the type, the commoner is that of a source that did not know the subtype.
+    sizes = listed.groupby("cancer_type")["sample"].transform("size")
+    rarest = listed.assign(size=sizes).sort_values("size", kind="stable").drop_duplicates("sample")
+    sheet["cancer_type"] = sheet["sample"].map(rarest.set_index("sample")["cancer_type"])
     sheet["prior_weight"] = sheet["prior_weight"].fillna(0)
     types = sheet["cancer_type"].fillna("").map(taxonomy.lookup)
     site = types.map(lambda own: own.site if own else taxonomy.OTHER)

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from tumortracer_tools.features.table import Kind, Matrix
+from tumortracer_tools.modalities.factors import Factors
 from tumortracer_tools.modalities.formula import Array, Scope
 
 Source = Literal["rows", "nonzero", "changes", "doublets", "measured", "assay", "biopsy"]
@@ -32,7 +33,7 @@ class Measurement(Struct, frozen=True, omit_defaults=True):
     source: Source = "rows"
     fill: float | None = 0  # None is "unknown"
     genes: list[str] | None = None  # changes in other genes do not count
-    any_unit: bool = False  # else expression that could not be made TPM is not read
+    factors: Factors | None = None  # the matrix is then their scores, and `names` are their genes
 
 
 class Definitions(Struct, frozen=True, dict=True):

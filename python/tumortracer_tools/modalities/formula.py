@@ -49,36 +49,6 @@ def _residual(points: Array, axes: Array) -> Any:
     return np.linalg.norm(points - _product(_product(points, axes.T), axes), axis=1, keepdims=True)
 
 
-def quantile_normalised(values: Array, reference: Array) -> Matrix:
-    """Each known value becomes the one of its rank in `reference`, among its row's known columns.
-
-    Ties get the lowest of theirs, but those at the bottom, which can be most, get their mean.
-    `reference` has no value below zero.
-    """
-    unknown = np.isnan(values)
-    # NumPy sorts several times faster without NaN.
-    last = np.where(unknown, np.float32(np.inf), np.float32(0))
-    filled = np.fmin(values, np.inf, dtype=np.float32)
-    order = np.argsort(filled, axis=1) + values.shape[1] * np.arange(len(values))[:, None]
-    ordered, targets = filled.take(order), np.sort(reference + last, axis=1)
-    bottom = targets.mean(axis=1, where=ordered == ordered[:, :1])
-    targets[:, 1:][ordered[:, 1:] == ordered[:, :-1]] = 0
-    targets[:, 0] = bottom
-    normalised = np.empty(values.size, np.float32)
-    normalised[order] = np.maximum.accumulate(targets, axis=1)
-    return np.where(unknown, np.float32(np.nan), normalised.reshape(values.shape))
-
-
-def _slope(values: Array, along: Array, beside: Array) -> Matrix:
-    """Of each row's finite values on one constant, in a regression that has the other too."""
-    known = np.isfinite(values)
-    design = np.column_stack([along, beside, np.ones_like(along)]).astype(np.float64)
-    pairs = (design[:, :, None] * design[:, None]).reshape(len(design), -1)
-    inverses = np.linalg.pinv((known @ pairs).reshape(-1, 3, 3), rcond=1e-10, hermitian=True)
-    moments = np.where(known, values, 0) @ design
-    return np.asarray((inverses[:, 0] * moments).sum(axis=1, keepdims=True), np.float32)
-
-
 def _log2(values: Array) -> Any:
     with np.errstate(divide="ignore"):
         return np.log2(values)
@@ -109,8 +79,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "norm": _by_row(np.linalg.norm),
     "take": lambda values, columns: np.take(values, columns.astype(np.intp), axis=-1),
     "join": join,
-    "quantiles": quantile_normalised,
-    "slope": _slope,
     "residual": _residual,
 }
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {

@@ -53,12 +53,13 @@ def biopsy_sites(cohort: Cohort) -> NDArray[np.str_]:
 def _read(table: FeatureTable, wanted: Measurement) -> Matrix:
     samples, names = [*table.samples, ""], wanted.names
     fill = np.nan if wanted.fill is None else wanted.fill
+    if wanted.factors:
+        return wanted.factors.of_table(table, samples, names)
     if not table.samples:
         return np.full((1, len(names)), fill, np.float32)
     if wanted.source == "rows":
         values = table.matrix(samples, names, fill)
-        if not wanted.any_unit:
-            values[:-1][[not is_tpm(info) for info in table.samples.values()]] = fill
+        values[:-1][[not is_tpm(info) for info in table.samples.values()]] = fill
         return values
     if wanted.source == "nonzero":
         return np.column_stack([_count_nonzero(table, samples, family) for family in names])

@@ -1,14 +1,16 @@
 """One sample's features in plain dictionaries, which are quick to look through and to copy."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.context import Context
 from tumortracer_tools.features.names import GENE
-from tumortracer_tools.features.table import FeatureTable, Kind, Matrix, SampleInfo, rows_where
+from tumortracer_tools.features.table import FeatureTable, Kind, Matrix, SampleInfo
+from tumortracer_tools.modalities.factors import rows_read
 
 
 @dataclass(frozen=True)
@@ -40,26 +42,24 @@ class Finding:
     undone: Mapping[str, float]  # the features' values without it; NaN removes the row
 
 
-def tumours(cohort: Cohort, expression_genes: Collection[str]) -> Iterator[Tumour]:
-    """In the cohort's order. Of a transcriptome, only the given genes are kept."""
-    expression = cohort.tables["expression"]
-    wanted = expression.positions("feature", GENE.of(expression_genes)) >= 0
-    fewer = FeatureTable("expression", expression.samples, rows_where(expression.rows, wanted))
-    tables: dict[Kind, FeatureTable] = {**cohort.tables, "expression": fewer}
-    readers = [_inputs(table, list(cohort.samples)) for table in tables.values()]
-    for sample, *inputs in zip(cohort.samples, *readers, strict=True):
+def tumours(cohort: Cohort, expression_genes: list[str], core: int) -> Iterator[Tumour]:
+    """In the cohort's order. Of a transcriptome, only the genes that a model reads are kept."""
+    samples, tables = cohort.samples, cohort.tables
+    read = rows_read(tables["expression"], samples, GENE.of(expression_genes), core)
+    rows = {kind: table.rows_of(samples) for kind, table in tables.items()}
+    rows["expression"] = (own for own, _ in read)
+    readers = [_inputs(table, samples, rows[kind]) for kind, table in tables.items()]
+    for sample, *inputs in zip(samples, *readers, strict=True):
         given = {kind: own for kind, own in zip(tables, inputs, strict=True) if own}
         yield Tumour(sample, given, cohort.context[sample])
 
 
-def _inputs(table: FeatureTable, samples: list[str]) -> Iterator[Measured | None]:
-    owner = table.positions("sample", samples)
-    order = np.argsort(owner, kind="stable")
-    edges = np.searchsorted(owner[order], np.arange(len(samples) + 1))
+def _inputs(
+    table: FeatureTable, samples: Sequence[str], their_rows: Iterator[NDArray[np.intp]]
+) -> Iterator[Measured | None]:
     features, notes = (table.rows[c].cat.categories.to_numpy(object) for c in ("feature", "note"))
     values = table.rows["value"].to_numpy()
-    for at, sample in enumerate(samples):
-        rows = order[edges[at] : edges[at + 1]]
+    for sample, rows in zip(samples, their_rows, strict=True):
         names = features[table.codes("feature")[rows]].tolist()
         own_values = dict(zip(names, values[rows].tolist(), strict=True))
         own_notes = dict(zip(names, notes[table.codes("note")[rows]].tolist(), strict=True))

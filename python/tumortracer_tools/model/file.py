@@ -9,12 +9,11 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.options import PathLike
 from tumortracer_tools.model.graph import Graph
-from tumortracer_tools.model.manifest import FORMAT_VERSION, Manifest
+from tumortracer_tools.model.manifest import FORMAT_VERSION, Manifest, encoded, npy_bytes
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.output import whole_file
 
@@ -33,28 +32,24 @@ class _Version(msgspec.Struct):
 
 
 def save_model(model: Model, path: Path) -> None:
-    manifest = msgspec.json.encode(
-        msgspec.structs.replace(model.manifest, graphs=list(model.graphs))
+    manifest, arrays = encoded(
+        msgspec.structs.replace(model.manifest, format=FORMAT_VERSION, graphs=list(model.graphs))
     )
-    members = {"manifest.json": manifest, "manifest.sha256": _digest(manifest)}
+    members = {"manifest.json": manifest, "manifest.sha256": _digest(manifest), **arrays}
     for name, graph in model.graphs.items():
         members[f"{name}.onnx"] = graph.onnx
-        members[f"{name}.input.npy"] = _array_bytes(graph.test_input)
-        members[f"{name}.output.npy"] = _array_bytes(graph.test_output)
+        members[f"{name}.input.npy"] = npy_bytes(graph.test_input)
+        members[f"{name}.output.npy"] = npy_bytes(graph.test_output)
     with whole_file(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, content in members.items():
+            # Unpacking the manifest's arrays would slow every start, for little saved.
+            packing = zipfile.ZIP_STORED if name in arrays else zipfile.ZIP_DEFLATED
             # A bare ZipInfo carries a fixed date, so equal models are equal files.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), content, packing)
 
 
 def _digest(content: bytes) -> bytes:
     return hashlib.sha256(content).hexdigest().encode()
-
-
-def _array_bytes(array: NDArray[Any]) -> bytes:
-    buffer = io.BytesIO()
-    np.save(buffer, array, allow_pickle=False)
-    return buffer.getvalue()
 
 
 def load_model(name_or_path: PathLike = "default", threads: int = 1) -> Model:
@@ -82,15 +77,16 @@ def _read(archive: zipfile.ZipFile, path: Path, threads: int) -> Model:
     # Test vectors vouch for the graphs; this vouches for the classes and the calibration.
     if _digest(text) != archive.read("manifest.sha256"):
         raise ValueError("its manifest has been altered")
+
+    def array(name: str) -> Any:
+        return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+
     if version == 1:
         from tumortracer_tools.model.format1 import migrate
 
         manifest = migrate(msgspec.json.decode(text))
     else:
-        manifest = msgspec.json.decode(text, type=Manifest)
-
-    def array(name: str) -> Any:
-        return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+        manifest = msgspec.json.decode(text, type=Manifest, dec_hook=lambda _, name: array(name))
 
     graphs = {
         name: Graph(

@@ -1,14 +1,18 @@
 """The typed manifest of a model file. docs/training.md describes it."""
 
+import hashlib
+import io
 from typing import Any, Literal
 
+import msgspec
+import numpy as np
 from msgspec import Struct
 
 from tumortracer_tools import __version__
 from tumortracer_tools.features.table import Kind
 from tumortracer_tools.modalities.encoding import Definitions, Input
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 NEVER = 2.0  # a threshold that no score reaches
 # Values that stand in for those of variables. An input or "sex" that is assumed 0 is hidden.
 Assumptions = dict[str, float]
@@ -23,6 +27,8 @@ class Encoder(Struct, frozen=True):
     classes: list[str]  # in the order of the graphs' outputs
     class_shares: list[float]  # of the training examples
     learners: dict[str, list[str]]  # each is the geometric mean of these graphs
+    # For classes that it lacks: those that look most like them. Else those of the same site do.
+    stand_ins: dict[str, list[str]] = {}
 
 
 class Score(Struct, frozen=True, omit_defaults=True):
@@ -120,3 +126,21 @@ class Manifest(Struct, kw_only=True):
     profiles: dict[str, Any] = {}  # class profiles, for reports
     provenance: dict[str, Any] = {}
     trained_with: str = __version__
+
+
+def encoded(manifest: Manifest) -> tuple[bytes, dict[str, bytes]]:
+    """As JSON, in which an array is the name of a file; and those files, named by their digests."""
+    files: dict[str, bytes] = {}
+
+    def as_file(array: np.ndarray) -> str:
+        content = npy_bytes(array)
+        files[name := f"{hashlib.sha256(content).hexdigest()[:16]}.npy"] = content
+        return name
+
+    return msgspec.json.encode(manifest, enc_hook=as_file), files
+
+
+def npy_bytes(array: np.ndarray) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return buffer.getvalue()

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-import msgspec
 import pandas as pd
 
 from tumortracer_tools.features.cohort import Features, as_cohort
@@ -14,7 +13,7 @@ from tumortracer_tools.features.frames import PathOrFrame
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.options import Clinical, PathLike
 from tumortracer_tools.model.graph import Graph
-from tumortracer_tools.model.manifest import Ensemble, Manifest, Toome
+from tumortracer_tools.model.manifest import Ensemble, Manifest, Toome, encoded
 from tumortracer_tools.taxonomy import OTHER
 
 if TYPE_CHECKING:
@@ -58,23 +57,31 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         """Tells apart two models of one name: their manifests or their graphs' answers differ."""
-        digest = hashlib.sha256(msgspec.json.encode(self.manifest))
+        digest = hashlib.sha256(encoded(self.manifest)[0])
         for graph in self.graphs.values():
             digest.update(graph.test_output.tobytes())
         return digest.hexdigest()[:12]
 
     @property
     def expression_genes(self) -> list[str]:
-        """The genes whose expression the model reads."""
+        """The genes whose expression the model always reads. A small set's others count too."""
+        genes, core = self.ranked_genes
+        return sorted(genes[:core])
+
+    @property
+    def ranked_genes(self) -> tuple[list[str], int]:
+        """All those whose expression it can read, and how many of the first it always does."""
         method = self.manifest.method
-        genes: set[str] = set()
+        genes: list[str] = []
         if isinstance(method, Toome):
-            genes = {gene for own in method.medians.values() for gene in own.get("expression", ())}
+            genes = [gene for own in method.medians.values() for gene in own.get("expression", ())]
         elif isinstance(method, Ensemble):
-            read = method.definitions.measurements.values()
-            features = (name for own in read if own.kind == "expression" for name in own.names)
-            genes = {name.removeprefix(GENE) for name in features if name.startswith(GENE)}
-        return sorted(genes)
+            for own in method.definitions.measurements.values():
+                if own.kind == "expression":
+                    genes += [n.removeprefix(GENE) for n in own.names if n.startswith(GENE)]
+                if own.factors:
+                    return genes, own.factors.core
+        return sorted(set(genes)), len(set(genes))
 
     def predict(
         self, features: Features, samples: PathOrFrame | None = None, **clinical: Unpack[Clinical]

@@ -91,13 +91,15 @@ class Scorer:
             scored.by_learner[learner][rows] = self._log_ratios(encoder, belief)
 
     def _log_ratios(self, encoder: Encoder, belief: Probabilities) -> Probabilities:
-        """A class that the encoder lacks gets the evidence for its site, or else none."""
+        """A class that the encoder lacks gets the evidence for its stand-ins, or else none."""
         names, sites = np.array(list(self.classes)), np.array(list(self.classes.values()))
         own = np.array(encoder.classes)[:, None]
         own_sites = np.array([self.classes[name] for name in encoder.classes])[:, None]
         stands_for = np.where(
             np.isin(names, own), own == names, (own_sites == sites) & (sites != OTHER)
         )
+        for name, stand_ins in encoder.stand_ins.items():
+            stands_for[:, names == name] = np.isin(own, stand_ins)
         expected = np.array(encoder.class_shares) @ stands_for
         ratio = np.where(expected > 0, belief @ stands_for / np.maximum(expected, _SMALLEST), 1)
         return np.asarray(np.log(ratio))

@@ -5,13 +5,24 @@ from functools import reduce
 from itertools import combinations
 from operator import or_
 
+from msgspec.structs import replace
+
+from tumortracer_tools import taxonomy
 from tumortracer_tools.features.assay import ASSAY_KINDS
 from tumortracer_tools.features.table import Kind
 from tumortracer_tools.modalities.encoding import Definitions, Measurement
 from tumortracer_tools.modalities.modality import Modality
 from tumortracer_tools.modalities.registry import MODALITIES
 from tumortracer_tools.model.ensemble import only
-from tumortracer_tools.model.manifest import Condition, Disagreement, Ensemble, Score, Unnamed, Veto
+from tumortracer_tools.model.manifest import (
+    Condition,
+    Disagreement,
+    Encoder,
+    Ensemble,
+    Score,
+    Unnamed,
+    Veto,
+)
 from tumortracer_tools.model.stacking import ANY_INPUT
 from tumortracer_tools.training.encoders import FittedEncoder
 
@@ -40,6 +51,21 @@ def assemble(fitted: Mapping[str, FittedEncoder]) -> Ensemble:
         parts={name: f for own in modalities for name, f in own.parts.items()} | {"sex": "sex"},
         vetoes=[*_no_evidence(modalities), *_unlike_training(modalities, unfamiliar)],
     )
+
+
+def with_stand_ins(encoder: Encoder, classes: Mapping[str, str]) -> Encoder:
+    """A type that an encoder lacks looks like those of its histology: at its site, or in its group.
+
+    Site alone would let a melanoma's evidence count for a squamous cancer of the skin.
+    """
+    known = [(name, kind) for name in encoder.classes if (kind := taxonomy.lookup(name))]
+    stand_ins = {}
+    for name in classes:
+        if name not in encoder.classes and (own := taxonomy.lookup(name)):
+            alike = [(n, k) for n, k in known if set(k.histologies) & set(own.histologies)]
+            at_site = [n for n, kind in alike if kind.site == own.site != taxonomy.OTHER]
+            stand_ins[name] = at_site or [n for n, kind in alike if kind.group == own.group != ""]
+    return replace(encoder, stand_ins=stand_ins)
 
 
 def _no_evidence(modalities: Sequence[Modality]) -> Iterator[Veto]:

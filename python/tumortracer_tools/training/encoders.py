@@ -25,7 +25,7 @@ from tumortracer_tools.training.learners import SETTINGS, fit_learners
 # Rare classes are drawn more often than they occur; prediction puts the prior in their place.
 _TEMPERING = 0.6
 _PATIENTS_A_PROFILE = 60
-_NORMAL_ODDS = 0.45  # one class stands for every tissue, and for the cancers that have no class
+_NORMAL_ODDS = 0.5  # one class stands for every tissue, and for the cancers that have no class
 _ON_PANEL, _OWN_ASSAY_ODDS = 0.55, 4
 _ROWS_AT_ONCE = 256  # so that a batch stays in the processor's cache
 _PATTERN_EXAMPLES, _MAIN_AXES, _FAMILIAR_SHARE = 4096, 48, 0.999  # more axes than arms

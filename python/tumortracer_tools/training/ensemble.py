@@ -15,7 +15,7 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.model.manifest import Ensemble, Manifest
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.model.scorer import Scorer
-from tumortracer_tools.training.assembly import assemble
+from tumortracer_tools.training.assembly import assemble, with_stand_ins
 from tumortracer_tools.training.calibration import Fold, calibrate
 from tumortracer_tools.training.encoders import FittedEncoder, fit_encoder, training_sets
 from tumortracer_tools.training.export import export
@@ -88,6 +88,7 @@ def uncalibrated(
     ensemble = assemble(fitted)
     return replace(
         ensemble,
+        encoders={name: with_stand_ins(own, classes) for name, own in ensemble.encoders.items()},
         priors=priors(ensemble, classes, labels),
         context=context_tables(cohort, labels, classes),
     )

@@ -43,7 +43,7 @@ SETTINGS = {
     "dna": Settings(
         [Network((384,), 0.1, 5e-3), Network((), 0.02, 1e-2)], 900_000, Forest(50, 256, 50_000)
     ),
-    "expression": Settings([Network((256,), 0.1, 3e-3)], 470_000),
+    "expression": Settings([Network((512, 256), 0.25, 3e-3)] * 2, 600_000),
 }
 
 
@@ -73,7 +73,7 @@ def _fit_networks(
             alpha=network.penalty,
             learning_rate_init=network.step,
             batch_size=batch,
-            shuffle=False,
+            shuffle=True,  # examples that were drawn together share a gene set
             random_state=rng.integers(2**31),
         )
         for network in wanted

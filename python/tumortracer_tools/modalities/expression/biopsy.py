@@ -27,8 +27,12 @@ def is_normal_tissue(labels: pd.DataFrame) -> NDArray[np.bool_]:
     return labels["label"].isin(labels["label"][labels["role"] == "normal"]).to_numpy()
 
 
-def place_shares(places: list[str]) -> NDArray[np.float64]:
-    odds = np.array([_ODDS.get(place, 1) for place in places], float)
+def tissue_shares(places: NDArray[np.str_], profiles: NDArray[np.intp]) -> NDArray[np.float64]:
+    """By normal sample: a place counts by how often it is biopsied, and its tissues about alike."""
+    samples = pd.DataFrame({"place": places, "profile": profiles})
+    weight = 1 / np.sqrt(samples.groupby(["place", "profile"])["place"].transform("size"))
+    within = (weight / weight.groupby(places).transform("sum")).to_numpy()
+    odds = within * np.array([_ODDS.get(place, 1) for place in places])
     return np.asarray(odds / max(odds.sum(), 1))
 
 

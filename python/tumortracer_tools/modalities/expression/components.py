@@ -1,106 +1,129 @@
-"""Each training transcriptome as a reference profile, its study's effect, and its own variation.
+"""Each training transcriptome as a profile, the effects of its platform and group, and variation.
 
-Platform and gene set follow the cancer in any collection of studies. Taken apart, the three can be
-put together again at random. All levels are log2(TPM + 1).
+Platform and gene set follow the cancer in any collection of studies. Taken apart, the four can be
+put together again at random. All levels are log2(TPM + 1). A source is one study's samples with
+about the same number of genes, and a group is a source's samples of one class.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.modalities.formula import quantile_normalised
+from tumortracer_tools.modalities.expression.references import (
+    References,
+    explained,
+    nearest,
+    references,
+    without_effects,
+)
+from tumortracer_tools.modalities.factors import quantile_normalised
 from tumortracer_tools.modalities.measurements import Rows
+from tumortracer_tools.modalities.sampling import Flags
 
-_COMPLETE = 0.9  # the share of the genes from which a normal sample is a reference itself
-_WIDE = 0.3  # the share from which a sample can lend its variation, and a study its effect
-_FEWEST_IN_A_STUDY = 8
-_RIDGE = 0.3
+FEWEST_IN_A_SOURCE = 8
+_WIDE = 0.3  # the share of the core genes from which a source lends its platform's effect
 
 
 @dataclass(frozen=True)
 class Components:
-    profiles: Matrix  # with every gene
-    is_normal: NDArray[np.bool_]  # by profile
-    effects: Matrix  # by group: one study's samples of one class; zero where not measured
-    platforms: Matrix  # the effects that are measured well enough to lend
-    variation: Matrix  # by sample; NaN where not measured, and throughout a reference
+    profiles: Matrix
+    is_normal: Flags  # by profile
+    genes: Flags  # by source: which it measures
+    platforms: Matrix  # by source; zero where not measured
+    lent_platforms: Matrix  # those that are measured well enough to put on any sample
+    effects: Matrix  # by group, beyond its platform's
+    variation: Matrix  # by sample; NaN where not measured, and throughout a given profile
+    is_profile: Flags
     profile_of: Rows
+    source_of: Rows
     group_of: Rows
-    donors: Rows
 
 
-def components(levels: Matrix, labels: pd.DataFrame) -> Components:
-    """`labels` has a row for each row of `levels`."""
-    label, role = labels["label"].to_numpy(), labels["role"].to_numpy()
-    measured = np.isfinite(levels).mean(axis=1)
-    is_reference = (role == "profile") | ((role == "normal") & (measured >= _COMPLETE))
-    has_reference = np.isin(label, label[is_reference])
-    means = pd.DataFrame(levels[~has_reference]).groupby(label[~has_reference]).mean()
-    names = np.concatenate([label[is_reference], means.index.to_numpy()])
-    is_normal, given = np.isin(names, label[role == "normal"]), int(is_reference.sum())
-    profiles = _completed(np.vstack([levels[is_reference], means]).astype(np.float32), given)
+def components(levels: Matrix, labels: pd.DataFrame, core: int) -> Components:
+    """`labels` has a row for each row of `levels`, which become the variation."""
+    known, given = np.isfinite(levels), references(levels, labels)
+    is_profile = np.isin(np.arange(len(levels)), given.samples)
+    labels = labels.assign(size=np.round(3 * np.log1p(known.sum(axis=1))), given=is_profile)
+    source_of = _numbered(labels, "study", "size", "given")
+    group_of = _numbered(labels.assign(source=source_of), "source", "label")
+    genes = np.array([known[source_of == own].mean(axis=0) >= 0.5 for own in np.unique(source_of)])
+    first = np.unique(group_of, return_index=True)[1]
+    source, sizes = source_of[first], np.bincount(group_of)
 
-    profile_of, residuals = np.zeros(len(levels), np.intp), np.empty_like(levels)
-    for name in np.unique(label):
-        rows, options = np.flatnonzero(label == name), np.flatnonzero(names == name)
-        profile_of[rows] = options[_nearest(levels[rows], profiles[options])]
-        own = profiles[profile_of[rows]]
-        residuals[rows] = quantile_normalised(levels[rows], own) - own
-    profile_of[is_reference], residuals[is_reference] = np.arange(given), np.nan
+    profile_of, effects = (
+        np.zeros(len(levels), np.intp),
+        np.zeros((len(first), levels.shape[1]), "f4"),
+    )
+    profile_of[given.samples], levels[given.samples] = np.arange(len(given.samples)), np.nan
+    for group in np.flatnonzero(~is_profile[first]):
+        rows = np.flatnonzero(group_of == group)
+        columns = np.flatnonzero(known[rows].any(axis=0))
+        block, label = np.ix_(rows, columns), labels["label"].iloc[rows[0]]
+        profile_of[rows], effects[group, columns], levels[block] = _apart(
+            levels[block], columns, label, given
+        )
 
-    group_of = labels.assign(own=is_reference).groupby(["study", "label", "own"]).ngroup()
-    groups = pd.DataFrame(residuals).groupby(group_of.to_numpy())
-    counts = groups.count().to_numpy()
-    effects = np.nan_to_num(groups.mean().to_numpy(np.float32)) * np.float32(counts / (counts + 2))
-    lends = (counts >= _FEWEST_IN_A_STUDY).mean(axis=1) >= _WIDE
-    lends[group_of[~has_reference]] = False
-    platforms = effects[lends] if lends.any() else np.zeros_like(effects[:1])
-    if given:
-        profiles[given:] = _without_platform(profiles[given:], profiles[:given], platforms)
-    donors = np.flatnonzero(~is_reference & (measured >= _WIDE * measured.max()))
+    # Where a class's profile is only its own samples' mean, they show no platform against it.
+    is_normal, has_profile = (
+        given.is_normal[profile_of[first]],
+        profile_of[first] < len(given.samples),
+    )
+    is_real, any_given = ~is_profile[first], (has_profile & ~is_normal).any()
+    counted = is_real & ~is_normal & (has_profile | ~any_given)
+    weights = (source == np.arange(len(genes))[:, None]) * counted * sizes / (sizes + 8)
+    platforms = (weights @ effects / (weights.sum(axis=1, keepdims=True) + 0.05)).astype(np.float32)
+    tumours = np.bincount(source, sizes * counted)
+    lends = (tumours >= FEWEST_IN_A_SOURCE) & (genes[:, :core].mean(axis=1) >= _WIDE)
+    lent = np.vstack([platforms[lends], given.pipelines, given.pipelines])
+    lent = lent if len(lent) else np.zeros_like(platforms[:1])
+
+    normal, profiles = np.flatnonzero(is_real & is_normal), given.profiles
+    for group in normal[tumours[source[normal]] == 0]:
+        own = genes[source[group]]
+        platforms[source[group], own] = explained(effects[group, own], lent[:, own])
+    effects = (effects - platforms[source]) * (is_real & (has_profile | ~any_given))[:, None]
+    if any_given:
+        count = len(given.samples)
+        profiles[count:] = without_effects(profiles[count:], profiles[:count], lent)
+    # Normal profiles come from another pipeline than tumours', which would be taken for normality.
+    shares = np.sqrt(sizes[normal, None]) * genes[source[normal]]
+    offset = (effects[normal] * shares).sum(axis=0) / (shares.sum(axis=0) + 3)
+    profiles[given.is_normal] = (profiles[given.is_normal] + offset).clip(min=0)
+    effects[normal] -= offset * genes[source[normal]]
     return Components(
         profiles,
-        is_normal,
-        effects,
+        given.is_normal,
+        genes,
         platforms,
-        residuals - effects[group_of],
+        lent,
+        effects,
+        levels,
+        is_profile,
         profile_of,
-        np.asarray(group_of, np.intp),
-        donors if len(donors) else np.arange(len(levels)),
+        source_of,
+        group_of,
     )
 
 
-def _nearest(levels: Matrix, profiles: Matrix) -> Rows:
-    """For each row, the profile that correlates best with it, over the genes that it has."""
-    known = np.isfinite(levels).astype(np.float32)
-    count = np.maximum(known.sum(axis=1, keepdims=True), 1)
-    centred = np.nan_to_num(levels - np.nansum(levels, axis=1, keepdims=True) / count)
-    spread = known @ (profiles**2).T - (known @ profiles.T) ** 2 / count
-    return np.asarray((centred @ profiles.T / np.sqrt(spread.clip(min=1e-3))).argmax(axis=1))
+def _numbered(labels: pd.DataFrame, *by: str) -> Rows:
+    return np.asarray(labels.groupby(list(by)).ngroup(), np.intp)
 
 
-def _completed(profiles: Matrix, given: int) -> Matrix:
-    """A missing gene is taken from the nearest complete profile.
-
-    The rows after the first `given` are means of samples in any unit, and get that one's scale.
-    """
-    filled = np.where(np.isnan(profiles), pd.DataFrame(profiles).median().fillna(0), profiles)
-    measured = np.isfinite(profiles[:given]).mean(axis=1)
-    complete = filled[:given][measured >= _COMPLETE].astype(np.float32)
-    if not len(complete):
-        return filled.astype(np.float32)
-    nearest = complete[_nearest(profiles, complete)]
-    scaled = np.vstack([profiles[:given], quantile_normalised(profiles[given:], nearest[given:])])
-    return np.where(np.isnan(scaled), nearest, scaled)
-
-
-def _without_platform(means: Matrix, references: Matrix, platforms: Matrix) -> Matrix:
-    """Less what other studies' effects explain of their difference from the nearest reference."""
-    differences = means - references[_nearest(means, references)]
-    gram = platforms @ platforms.T
-    ridge = (_RIDGE * gram.diagonal().mean() + 1) * np.eye(len(gram))
-    explained = np.linalg.solve(gram + ridge, platforms @ differences.T).T @ platforms
-    return np.asarray((means - explained).clip(min=0), np.float32)
+def _apart(
+    levels: Matrix, columns: Rows, label: str, given: References
+) -> tuple[Rows, Matrix, Matrix]:
+    """One group's profiles, its whole effect, and its samples' variation."""
+    options = np.flatnonzero(given.labels == label)
+    chosen = options[nearest(levels, given.profiles[np.ix_(options, columns)])]
+    own = given.profiles[np.ix_(chosen, columns)]
+    residuals = quantile_normalised(levels, own) - own
+    effect = np.nansum(residuals, axis=0) / (np.isfinite(residuals).sum(axis=0) + 2)
+    # Every platform fades what sets a cancer apart. Left in the effect and lent to other classes,
+    # that fading would teach that this cancer is whatever the platform shows without it.
+    usual = given.profiles[np.ix_(~given.is_normal, columns)].mean(axis=0)
+    signature = own.mean(axis=0) - usual
+    terms = np.column_stack([signature, usual, np.ones_like(usual)])
+    fading = np.linalg.lstsq(terms, effect)[0][0]
+    return chosen, effect - fading * signature, residuals - effect

@@ -1,4 +1,6 @@
-"""Which genes are read, and the formulas that make their values the same in any unit."""
+"""Which genes are read first, the factors that sum them up, and the encoder's columns."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -8,24 +10,17 @@ from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.table import Matrix, blocks
 from tumortracer_tools.genome.genes import cancer_genes
 from tumortracer_tools.modalities.encoding import Definitions, Input, Measurement
+from tumortracer_tools.modalities.expression.gene_sets import FEWEST_GENES
+from tumortracer_tools.modalities.factors import Factors, level_shifts
 from tumortracer_tools.modalities.sampling import TrainingSet, commonest
 
-_MOST_GENES = 4000
-_FEWEST_GENES = 50  # of the model's; a set of 100 seldom lies wholly among them
 _TIE_BREAK = 0.03  # as a share of the studies
-_PLATFORM_VARIANCE = 1.5
-_VARIABLES = {
-    "genes_expressed": "sum(known(tpm))",
-    # Counts differ from TPM by a trend with length, so any such trend is taken out.
-    "log_values": "log2(max(tpm, 0))",
-    "length_free": "log_values - log_lengths * slope(log_values, log_lengths, mean_levels)",
-    # Only the order of the genes is left, which no unit, log or stabilisation changes.
-    "level_shifts": "fill(quantiles(length_free, mean_levels) - mean_levels, 0)",
-}
+_MOST_FACTORS, _GENES_A_FACTOR, _EXAMPLES_A_FACTOR = 288, 2, 10
+_PLATFORM_VARIANCE, _LEAST_VARIANCE = 1.5, 0.1
 
 
-def chosen_genes(training: TrainingSet) -> list[str]:
-    """Those that most studies and samples measure; then cancer genes, and those that vary most."""
+def ranked_genes(training: TrainingSet) -> list[str]:
+    """First those that most studies and samples measure; then cancer genes and variable ones."""
     table, labels = training.cohort.tables["expression"], training.labels
     features, studies = table.features, labels.groupby("study")
     share = (1 / studies["label"].transform("size") / studies.ngroups + 1 / len(labels)).to_numpy()
@@ -41,25 +36,50 @@ def chosen_genes(training: TrainingSet) -> list[str]:
     is_cancer_gene = np.isin(features, GENE.of(sorted(cancer_genes())))
     merit = measured + _TIE_BREAK * (varying + is_cancer_gene / 2)
     merit[[not name.startswith(GENE) for name in features]] = -1
-    return sorted(commonest(features, merit, _MOST_GENES, fewest=0))
+    return commonest(features, merit, len(features), fewest=0)
 
 
-def encoding(genes: list[str], profiles: Matrix, places: list[str]) -> tuple[Definitions, Input]:
-    """`profiles` has the log levels of each kind of tumour, and `places` are biopsy sites."""
+def fit_factors(examples: Iterable[Matrix], genes: list[str], core: int, types: Matrix) -> Factors:
+    """The principal axes of the core genes. `types` has the log levels of each kind of tumour."""
     lengths = np.log2(exon_lengths().reindex([name.removeprefix(GENE) for name in genes]))
-    constants = {
-        "mean_levels": profiles.mean(axis=0),
-        # A gene that differs little between cancers shows mostly the platform.
-        "gene_weights": 1.6 * profiles.var(axis=0) / (profiles.var(axis=0) + _PLATFORM_VARIANCE),
-        "log_lengths": np.nan_to_num(lengths - np.nanmedian(lengths)),
-    }
+    lengths = np.nan_to_num(lengths - np.nanmedian(lengths)).astype(np.float32)
+    usual, variance = types.mean(axis=0), types[:, :core].var(axis=0)
+
+    def shifted(values: Matrix) -> Matrix:
+        shifts = level_shifts(values, usual, lengths)
+        shifts[:, :core] = level_shifts(values[:, :core], usual[:core], lengths[:core])
+        return shifts
+
+    shifts = np.vstack([shifted(own) for own in examples])
+    shifts -= (centre := shifts.mean(axis=0))
+    # A gene that differs little between cancers shows mostly the platform.
+    weighted = shifts[:, :core] * np.sqrt(variance / (variance + _PLATFORM_VARIANCE))
+    count = min(_MOST_FACTORS, core // _GENES_A_FACTOR + 1, len(shifts) // _EXAMPLES_A_FACTOR + 1)
+    scores = weighted @ np.linalg.eigh(weighted.T @ weighted)[1][:, : -count - 1 : -1]
+    scores /= scores.std(axis=0) + 1e-6
+    loadings = shifts.T @ scores / len(shifts)
+    left = np.einsum("sg,sg->g", shifts, shifts) / len(shifts) - (loadings**2).sum(axis=1)
+    noise = np.sqrt(left.clip(min=0) + _LEAST_VARIANCE)
+    loadings /= noise[:, None]
+    steps = np.abs(loadings).max(axis=0) / 127 + 1e-9
+    whole = np.ascontiguousarray(np.round(loadings / steps), np.int8)
+    return Factors(core, usual, lengths, centre, noise, whole, steps)
+
+
+def encoding(genes: list[str], factors: Factors, places: list[str]) -> tuple[Definitions, Input]:
+    """`places` are biopsy sites."""
+    count = len(factors.steps)
     measurements = {
-        "tpm": Measurement("expression", genes, fill=None, any_unit=True),
+        "factor_scores": Measurement("expression", genes, factors=factors),
         "biopsied": Measurement("expression", places, "biopsy"),
     }
-    rounded = {name: own.astype(float).round(4).tolist() for name, own in constants.items()}
-    # A few genes must carry as much weight as many do, but less surely.
-    scale = f"0.2 * ({_MOST_GENES} / max(genes_expressed, 1)) ** 0.35"
-    present = f"genes_expressed >= {min(_FEWEST_GENES, len(genes) // 2)}"
-    features = [f"level_shifts * gene_weights * ({scale})", "3 * biopsied"]
-    return Definitions(measurements, rounded, _VARIABLES), Input(present, features)
+    columns = {"of_factors": list(range(count)), "of_misfit": [count], "of_genes": [count + 1]}
+    variables = {"genes_expressed": "take(factor_scores, of_genes)"}
+    features = [
+        "take(factor_scores, of_factors)",
+        "2 * take(factor_scores, of_misfit)",
+        "log(max(genes_expressed, 1) / 600)",
+        "3 * biopsied",
+    ]
+    present = f"genes_expressed >= {min(FEWEST_GENES, len(genes) // 2)}"
+    return Definitions(measurements, columns, variables), Input(present, features)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tumortracer_tools.features.clinical_terms import biopsy_site
 from tumortracer_tools.features.names import GENE
-from tumortracer_tools.modalities.formula import quantile_normalised
+from tumortracer_tools.modalities.factors import quantile_normalised
 from tumortracer_tools.modalities.profiles import ClassProfiles
 from tumortracer_tools.modalities.tumour import Tumour
 

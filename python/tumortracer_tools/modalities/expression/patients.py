@@ -1,0 +1,55 @@
+"""New patients of any class on one set of genes, put together from the training samples' parts."""
+
+import numpy as np
+from numpy.random import Generator
+
+from tumortracer_tools.features.table import Matrix
+from tumortracer_tools.modalities.expression.components import Components
+from tumortracer_tools.modalities.factors import Columns
+from tumortracer_tools.modalities.measurements import Rows
+from tumortracer_tools.modalities.sampling import TrainingSet, uniform
+
+_SAMPLES_A_PROFILE = 3
+_DONOR, _DONOR_GENES = 0.6, 0.7
+
+
+class Patients:
+    def __init__(
+        self, training: TrainingSet, parts: Components, genes: Columns, rng: Generator
+    ) -> None:
+        self._parts, self._genes, self._rng = parts, genes, rng
+        overlap = parts.genes[:, genes].mean(axis=1)[parts.source_of]
+        real = np.where(parts.is_profile, 0, overlap)
+        self._donors = np.flatnonzero(real >= _DONOR_GENES * real.max())
+        weight = training.weight * np.where(parts.is_profile, _SAMPLES_A_PROFILE, 1)
+        self._by_class = np.argsort(training.class_of.astype(np.int16), kind="stable")
+        self._ends = np.cumsum((weight * (np.sqrt(overlap) + 1e-3))[self._by_class])
+        self._edges = np.append(0, self._ends[np.cumsum(np.bincount(training.class_of)) - 1])
+
+    def of(self, classes: Rows) -> Rows:
+        """A sample of each class; likelier one that has these genes."""
+        start, share = self._edges[classes], self._rng.uniform(1e-6, 1 - 1e-6, len(classes))
+        spots = start + (self._edges[classes + 1] - start) * share
+        return np.asarray(self._by_class[np.searchsorted(self._ends, spots)])
+
+    def levels(self, rows: Rows, rough: Matrix | float = 1) -> Matrix:
+        """What a sample lacks is its profile's, with another sample's variation."""
+        parts, rng, count = self._parts, self._rng, len(rows)
+        lent = np.nan_to_num(
+            self.part(parts.variation, rng.choice(self._donors, count)), copy=False
+        )
+        lent *= rng.choice(np.array([1, 1, -1], np.float32), (count, 1))
+        own = self.part(parts.variation, rows)
+        levels = np.where(
+            np.isnan(own), lent, own + lent * (uniform(rng, 0, _DONOR, count) * rough)
+        )
+        # A study's effect is partly its patients' and partly its platform's, so only some is kept.
+        kept = uniform(rng, -0.3, 0.7, count).clip(min=0)
+        levels += self.part(parts.platforms, parts.source_of[rows]) * kept
+        kept = uniform(rng, 0.3, 1.7, count).clip(max=1)
+        levels += self.part(parts.effects, parts.group_of[rows]) * kept
+        levels += self.part(parts.profiles, parts.profile_of[rows])
+        return np.asarray(np.maximum(levels, 0, out=levels))
+
+    def part(self, matrix: Matrix, rows: Rows) -> Matrix:
+        return np.asarray(matrix.take(rows[:, None] * matrix.shape[1] + self._genes))

@@ -14,8 +14,8 @@ from tumortracer_tools.modalities.measurements import Rows
 
 Draw = Callable[[int], tuple[Matrix, Rows]]  # so many new examples: their features and classes
 WEIGHT_STEP = 1 / 256  # weights are rounded to this, which lets a file hold each in one byte
-_ROUNDS, _AVERAGED_FROM, _BATCH = 100, 40, 512
-_EXAMPLES_A_SAMPLE, _FEWEST_EXAMPLES = 40, 6400
+_ROUNDS, _AVERAGED_FROM, _BATCH, _SMALLEST_BATCH = 100, 40, 512, 64
+_EXAMPLES_A_SAMPLE, _STEPS_A_ROUND = 40, 4
 _LEAST_LEAF_SHARE = 0.01
 
 
@@ -35,15 +35,19 @@ class Forest(NamedTuple):
 class Settings:
     networks: Sequence[Network]
     examples: int  # that the networks see in all, each once
+    fewest_examples: int
     forest: Forest | None = None
 
 
 # By encoder. One that is not listed gets the first's.
 SETTINGS = {
     "dna": Settings(
-        [Network((384,), 0.1, 5e-3), Network((), 0.02, 1e-2)], 900_000, Forest(50, 256, 50_000)
+        [Network((384,), 0.1, 5e-3), Network((), 0.02, 1e-2)],
+        900_000,
+        6400,
+        Forest(50, 256, 50_000),
     ),
-    "expression": Settings([Network((512, 256), 0.25, 3e-3)] * 2, 600_000),
+    "expression": Settings([Network((512, 256), 0.25, 3e-3)] * 2, 600_000, 25_600),
 }
 
 
@@ -51,7 +55,7 @@ def fit_learners(
     settings: Settings, draw: Draw, samples: int, classes: int, rng: Generator
 ) -> dict[str, list[Any]]:
     """A small cohort gets fewer examples and narrower networks, which keeps a trial run quick."""
-    examples = min(settings.examples, max(_EXAMPLES_A_SAMPLE * samples, _FEWEST_EXAMPLES))
+    examples = min(settings.examples, max(_EXAMPLES_A_SAMPLE * samples, settings.fewest_examples))
     widest = max(samples // 8, 24)
     networks = [
         n._replace(hidden=tuple(min(h, widest) for h in n.hidden)) for n in settings.networks
@@ -66,11 +70,11 @@ def fit_learners(
 def _fit_networks(
     wanted: Sequence[Network], draw: Draw, a_round: int, classes: int, rng: Generator
 ) -> list[Any]:
-    batch = min(_BATCH, a_round)
+    batch = min(_BATCH, max(a_round // _STEPS_A_ROUND, _SMALLEST_BATCH))
     networks = [
         MLPClassifier(
             network.hidden,
-            alpha=network.penalty,
+            alpha=network.penalty * batch / _BATCH,  # scikit-learn divides it by the batch
             learning_rate_init=network.step,
             batch_size=batch,
             shuffle=True,  # examples that were drawn together share a gene set

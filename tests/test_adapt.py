@@ -45,7 +45,7 @@ def accuracy(model, features, labels):
 
 @pytest.fixture(scope="module")
 def parent():
-    return tt.train(*tumours(dict.fromkeys(KNOWN, 20), 1), folds=3, name="mother")
+    return tt.train(*tumours(dict.fromkeys(KNOWN, 80), 1), folds=3, name="mother")
 
 
 @pytest.fixture(scope="module")

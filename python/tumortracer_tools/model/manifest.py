@@ -29,6 +29,8 @@ class Encoder(Struct, frozen=True):
     learners: dict[str, list[str]]  # each is the geometric mean of these graphs
     # For classes that it lacks: those that look most like them. Else those of the same site do.
     stand_ins: dict[str, list[str]] = {}
+    # Classes that were added later. Like most others, they lose by evidence for one of its own.
+    rivals: list[str] = []
 
 
 class Score(Struct, frozen=True, omit_defaults=True):

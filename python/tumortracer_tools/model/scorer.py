@@ -102,4 +102,7 @@ class Scorer:
             stands_for[:, names == name] = np.isin(own, stand_ins)
         expected = np.array(encoder.class_shares) @ stands_for
         ratio = np.where(expected > 0, belief @ stands_for / np.maximum(expected, _SMALLEST), 1)
+        if encoder.rivals:
+            usual = np.median(ratio[:, np.isin(names, own)], axis=1, keepdims=True)
+            ratio[:, np.isin(names, encoder.rivals)] = usual
         return np.asarray(np.log(ratio))

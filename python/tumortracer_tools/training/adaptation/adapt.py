@@ -85,7 +85,7 @@ def _adapt(
 ) -> AdaptedModel:
     added = sorted(set(labels["site"]) - {*parent.sites, OTHER})
     classes = parent.classes | {site: site for site in added}
-    base = with_added_classes(method, len(added))
+    base = with_added_classes(method, added)
     graphs = {key: graph.run for key, graph in parent.graphs.items()}
     scorer = Scorer(base, classes, graphs, cohort)
     if not (combinations := list(local_combinations(base, scorer, labels))):

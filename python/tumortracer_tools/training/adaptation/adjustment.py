@@ -107,13 +107,14 @@ class Chooser:
                 found[folds == fold, place] = learner.beliefs(unseen | {fold}, rows, self._sites)
         return found
 
-    def _log_ratios(self, beliefs: Probabilities) -> Probabilities:
+    def _log_ratios(self, beliefs: Probabilities, hidden: Any = False) -> Probabilities:
         """Rows by scores and classes, as in prediction: zero for a site that a learner lacks.
 
-        Each learner has a second score, for the added sites alone: the parent says nothing of them.
+        Each learner has a second score, for the added sites alone, which the parent cannot favour.
         """
-        beliefs = beliefs.clip(1e-6)
+        # A hidden site still counts, since one that the lab lacks meets all the learner's sites.
         known = np.isfinite(beliefs).sum(axis=2, keepdims=True)
+        beliefs = np.where(hidden, np.nan, beliefs.clip(1e-6))
         ratios = np.log(beliefs * known / np.nansum(beliefs, axis=2, keepdims=True))
         ratios = np.nan_to_num(ratios)[:, :, np.searchsorted(self._sites, self._site_of)]
         return np.concatenate([ratios, ratios * self._is_added], axis=1)
@@ -168,7 +169,7 @@ class Chooser:
         stand_in = real * (self._true_site[at] @ ~self._is_added)
         stand_in *= (1 - covered) / max(stand_in.sum(), 1e-30)
         is_own = labels["site"].to_numpy(str)[:, None, None] == np.array(self._sites)
-        ratios = self._log_ratios(np.concatenate([beliefs, np.where(is_own, np.nan, beliefs)]))
+        ratios = np.concatenate([self._log_ratios(beliefs), self._log_ratios(beliefs, is_own)])
         twice = np.tile(at, 2)
         # The temperature acts on the prior too, or a softer model would drift to the common sites.
         posterior = self._own.evidence[twice] + np.log(prior.clip(1e-9))
@@ -216,6 +217,8 @@ def _likeliest(design: Design, pull: float, most_scale: float) -> list[float]:
         away = values - start
         return design.weight @ losses + pulls @ away**2 / 2, design.weight @ slopes + pulls * away
 
-    bounds = [(0.1, most_scale), *[(0, None)] * local, (None, 0), (None, None)]
+    # Made surer than it is, a local learner would draw in the tumours of sites that the lab lacks.
+    of_learners = [(0, most) for most in (1, None) for _ in range(local // 2)]
+    bounds = [(0.1, most_scale), *of_learners, (None, 0), (None, None)]
     best: list[float] = minimize(loss, start, jac=True, bounds=bounds, tol=1e-5).x.round(3).tolist()
     return best

@@ -13,10 +13,15 @@ from tumortracer_tools.training.adaptation.combinations import Combination
 from tumortracer_tools.training.adaptation.learner import Fitted, LocalLearner
 
 
-def with_added_classes(parent: Ensemble, count: int) -> Ensemble:
-    """They have no share yet, and the context says of them what it says of an average class."""
+def with_added_classes(parent: Ensemble, added: list[str]) -> Ensemble:
+    """They have no share yet. Evidence and context treat them as an average class."""
+    count = len(added)
     return replace(
         parent,
+        encoders={
+            name: replace(own, rivals=[*own.rivals, *added])
+            for name, own in parent.encoders.items()
+        },
         priors=[replace(own, shares=[*own.shares, *[0.0] * count]) for own in parent.priors],
         context={
             part: {

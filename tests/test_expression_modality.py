@@ -5,16 +5,21 @@ import pandas as pd
 import pytest
 
 import tumortracer_tools as tt
+from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.expression import exon_lengths
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.modalities.encoding import Measurement
 from tumortracer_tools.modalities.expression.biopsy import from_normal_tissue
+from tumortracer_tools.modalities.expression.components import components
 from tumortracer_tools.modalities.expression.gene_sets import with_fewer_genes
 from tumortracer_tools.modalities.expression.surroundings import surrounding_tissue
 from tumortracer_tools.modalities.measurements import Measurements
 from tumortracer_tools.modalities.profiles import ClassProfiles
 from tumortracer_tools.modalities.tumour import tumours
+from tumortracer_tools.model.manifest import Encoder
 from tumortracer_tools.papers.toome import gene_values
+from tumortracer_tools.taxonomy import lookup
+from tumortracer_tools.training.assembly import with_stand_ins
 
 LENGTHS = exon_lengths()[::30][:600]
 USUAL = pd.Series(np.random.default_rng(0).lognormal(1.5, 1.2, 600), LENGTHS.index)
@@ -121,3 +126,42 @@ def test_what_needs_tpm_does_not_read_counts():
 def test_a_reduced_sample_has_at_most_about_half_of_its_genes():
     table = features(t=USUAL * 9).tables["expression"]
     assert 70 < len(with_fewer_genes(table, np.random.default_rng(0)).rows) < 350
+
+
+def test_a_saved_model_gives_the_same_answers_and_notices_damage(model, tmp_path):
+    cohort, path = features(t=patient(cancer("lung") + cancer("breast"))), tmp_path / "m.model"
+    model.save(path)
+    pd.testing.assert_frame_equal(tt.load_model(path).predict(cohort), model.predict(cohort))
+    loadings = model.manifest.method.definitions.measurements["factor_scores"].factors.loadings
+    content = path.read_bytes()
+    assert loadings.tobytes() in content
+    path.write_bytes(content.replace(loadings.tobytes(), (-loadings).tobytes()))
+    with pytest.raises(InputError, match="damaged"):
+        tt.load_model(path)
+
+
+def test_what_a_platform_fades_of_one_cancer_is_not_lent_to_others():
+    profiles = np.log2(1 + np.array([cancer(site) for site in CANCERS], np.float32))
+    signature = profiles[0] - profiles.mean(axis=0)
+    probes = np.random.default_rng(1).normal(0, 0.5, 600)
+    faded = (
+        profiles[0] - 0.6 * signature + probes + np.random.default_rng(2).normal(0, 0.2, (20, 600))
+    )
+    labels = pd.DataFrame(
+        [(site, "profile", "atlas") for site in CANCERS] + [("breast", "tumour", "array")] * 20,
+        columns=["label", "role", "study"],
+    )
+    (lent,) = components(np.vstack([profiles, faded], dtype="f4"), labels, 600).lent_platforms
+    assert np.corrcoef(lent, probes)[0, 1] > 0.7
+    assert abs(np.corrcoef(lent, signature)[0, 1]) < 0.15
+
+
+def test_a_type_without_transcriptomes_stands_with_those_of_its_histology():
+    known = ["COADREAD", "HNSC", "LUAD", "SKCM"]
+    classes = {name: lookup(name).site for name in [*known, "APAD", "CSCC", "lung_other", "ACYC"]}
+    assert with_stand_ins(Encoder({}, known, [], {}), classes).stand_ins == {
+        "APAD": ["COADREAD"],
+        "CSCC": ["HNSC"],
+        "lung_other": ["LUAD"],
+        "ACYC": [],
+    }

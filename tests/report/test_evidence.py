@@ -127,7 +127,7 @@ def test_a_gene_that_was_not_sequenced_is_never_called_absent(trained, simulated
     cut = replace(calls, samples={n: replace(i, assay=panel) for n, i in calls.samples.items()})
 
     def absent(table):
-        [tumour] = tumours(Cohort.of([table]), [])
+        [tumour] = tumours(Cohort.of([table]), [], 0)
         found = findings(tumour, "calls", trained())
         return {finding.subjects[0] for finding in found if finding.family == "absence"}
 
@@ -137,7 +137,7 @@ def test_a_gene_that_was_not_sequenced_is_never_called_absent(trained, simulated
 
 def test_an_arm_is_flattened_with_its_bins_and_genes(trained, simulated):
     cohort = simulated[0].select(["simulated-001"])
-    [tumour] = tumours(cohort, [])
+    [tumour] = tumours(cohort, [], 0)
     found = findings(tumour, "segments", trained())
     [gain] = [finding for finding in found if finding.subjects == ("13q",)]
     assert gain.family == "gain"

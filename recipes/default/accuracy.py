@@ -37,8 +37,7 @@ def _having(cohort: Cohort, rows: pd.DataFrame, *kinds: Kind) -> Cohort:
 def _copy_number(cohort: Cohort, gene_calls: bool) -> Cohort:
     """With only the gene calls, or only the segments, of samples that have both."""
     table = cohort.tables["segments"]
-    is_call = table.positions("feature", [f for f in table.features if f.startswith(CALL)]) >= 0
-    kept = replace(table, rows=rows_where(table.rows, is_call == gene_calls))
+    kept = replace(table, rows=rows_where(table.rows, table.in_family(CALL) == gene_calls))
     return replace(cohort, tables={**cohort.tables, "segments": kept})
 
 

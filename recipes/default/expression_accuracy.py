@@ -1,6 +1,7 @@
 """Expression's figures by subgroup, and trials that leave out studies, arrays or cancer types."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,15 @@ from recipes.default.accuracy import figures
 from recipes.default.inputs import feature_tables, label_sheet
 from recipes.default.manifest import SETTINGS, Data
 from tumortracer_tools.features.cohort import as_cohort
+from tumortracer_tools.modalities.expression.surroundings import surrounding_tissue
+from tumortracer_tools.modalities.profiles import ClassProfiles
+from tumortracer_tools.modalities.tumour import tumours
 from tumortracer_tools.taxonomy import OTHER
 
 _GENE_COUNTS = {"under 500": 500, "500 to 1,999": 2000, "2,000 or more": np.inf}
 # Some are the only type of their site, and some have neighbours in it.
 _UNSEEN_TYPES = ["ALL", "ATRT", "CESC", "LNET", "MBL", "OS", "PANET", "PAST", "SCLC"]
+_CUT_TO = (1000, 300, 100)
 _FOLDS = 2
 
 
@@ -27,6 +32,7 @@ def subgroups(model: tt.Model, cohort: tt.Cohort, labels: pd.DataFrame) -> pd.Da
     cohort = cohort.only("expression").select(rows.index)
     cohort = tt.Cohort(cohort.samples, cohort.tables)
     table = _by_subgroup(model, model.predict(cohort), cohort, rows)
+    table += [_row(name, model, model.predict(own), rows) for name, own in _cut(cohort, rows)]
     if len(liver := rows[rows["biopsied"] == "liver"]):
         sheet = liver["biopsied"].rename("biopsy_site").reset_index()
         stated = model.predict(cohort.select(liver.index), sheet)
@@ -36,6 +42,18 @@ def subgroups(model: tt.Model, cohort: tt.Cohort, labels: pd.DataFrame) -> pd.Da
             if len(own)
         ]
     return pd.DataFrame(table)
+
+
+def _cut(cohort: tt.Cohort, rows: pd.DataFrame) -> Iterator[tuple[str, tt.Cohort]]:
+    """The tumours that have 2,000 genes, with fewer. Each keeps a random set of its own."""
+    table = cohort.tables["expression"]
+    genes = table.rows["sample"].value_counts()[rows.index].to_numpy()
+    wide = list(rows.index[(genes >= 2000) & (rows["site"] != OTHER)])
+    rng = np.random.default_rng(0)
+    for count in _CUT_TO if wide else ():
+        kept = np.concatenate([rng.permutation(own)[:count] for own in table.rows_of(wide)])
+        fewer = replace(table, rows=table.rows.iloc[np.sort(kept)]).select(wide)
+        yield f"cut to {count:,} random genes", tt.Cohort.of([fewer])
 
 
 def _by_subgroup(
@@ -66,16 +84,28 @@ def _row(
     name: str, model: tt.Model, predictions: pd.DataFrame, rows: pd.DataFrame
 ) -> dict[str, Any]:
     own = predictions[predictions["sample"].isin(rows.index)]
-    called, right = own["called"] == "yes", own["site"] == own["sample"].map(rows["site"])
+    rows = rows.loc[list(own["sample"])]
+    is_called = (own["called"] == "yes").to_numpy()
+    is_wrong = own["site"].to_numpy() != rows["site"].to_numpy()
     found = {"tumours": name, "n": len(own), "studies": rows["study"].nunique()}
-    if rows["site"].isin(model.sites).all():
-        by_study = figures(model, own, rows)["mean over studies"]
-        found |= {"site": right.mean(), "mean over studies": by_study}
-    return found | {
-        "called": called.mean(),
-        "calls right": right[called].mean(),
-        "wrongly called": (called & ~right).mean(),
-    }
+    if len(own) and rows["site"].isin(model.sites).all():
+        measured = figures(model, own, rows)
+        found |= {key: measured[key] for key in ("site", "mean over studies")}
+    return found | {"called": is_called.sum(), "wrongly called": (is_called & is_wrong).sum()}
+
+
+def liver_found(model: tt.Model, cohort: tt.Cohort, rows: pd.DataFrame) -> pd.DataFrame:
+    """How often the report would say that liver surrounds a tumour, with no biopsy site given."""
+    in_liver = rows["biopsied"] == "liver"
+    rows = rows[(in_liver | (rows["sample_type"] == "primary")) & (rows["site"] != "liver")]
+    bare, profiles = cohort.select(rows.index), ClassProfiles(model.manifest.profiles)
+    found = [
+        surrounding_tissue(own, profiles, rows["cancer_type"][own.sample])
+        for own in tumours(tt.Cohort(bare.samples, bare.tables), *model.ranked_genes)
+    ]
+    is_liver = pd.Series([bool(own and own.tissue == "liver") for own in found], bare.samples)
+    by_kind = is_liver.groupby([rows["sample_type"], rows["platform"]])
+    return by_kind.agg(n="size", liver_found="sum").reset_index()
 
 
 def trials(cohort: tt.Cohort, labels: pd.DataFrame, threads: int) -> Iterator[pd.DataFrame]:
@@ -102,6 +132,8 @@ def trials(cohort: tt.Cohort, labels: pd.DataFrame, threads: int) -> Iterator[pd
     outside = rows[is_scored & (rows["platform"] != "")]
     table = _by_subgroup(model, model.held_out, cohort, outside)  # type: ignore[attr-defined]
     yield pd.DataFrame(table).assign(left_out="studies")
+
+    yield liver_found(model, cohort, outside)
 
     is_array = rows["platform"] == "array"
     yield subgroups(without(is_array), cohort, rows[is_array]).assign(left_out="arrays")

@@ -78,7 +78,6 @@ def _read(table: FeatureTable, wanted: Measurement) -> Matrix:
 
 
 def _count_nonzero(table: FeatureTable, samples: list[str], family: str) -> Matrix:
-    members = [name for name in table.features if name.startswith(family)]
-    counted = (table.positions("feature", members) >= 0) & (table.rows["value"].to_numpy() != 0)
+    counted = table.in_family(family) & (table.rows["value"].to_numpy() != 0)
     owners = table.positions("sample", samples)[counted]
     return np.bincount(owners, minlength=len(samples)).astype(np.float32)

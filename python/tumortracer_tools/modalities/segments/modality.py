@@ -15,7 +15,7 @@ from tumortracer_tools.modalities.segments.findings import findings
 
 def _half_as_gene_calls(table: FeatureTable, rng: Generator) -> FeatureTable:
     """Of the samples that have gene calls, half keep only those, and half only their segments."""
-    is_call = table.positions("feature", [f for f in table.features if f.startswith(CALL)]) >= 0
+    is_call = table.in_family(CALL)
     row = table.positions("sample", list(table.samples))
     has_calls = np.bincount(row[is_call], minlength=len(table.samples)) > 0
     keeps_calls = has_calls & chance(rng, 0.5, len(table.samples))

@@ -103,9 +103,11 @@ def liver_found(model: tt.Model, cohort: tt.Cohort, rows: pd.DataFrame) -> pd.Da
         surrounding_tissue(own, profiles, rows["cancer_type"][own.sample])
         for own in tumours(tt.Cohort(bare.samples, bare.tables), *model.ranked_genes)
     ]
-    is_liver = pd.Series([bool(own and own.tissue == "liver") for own in found], bare.samples)
-    by_kind = is_liver.groupby([rows["sample_type"], rows["platform"]])
-    return by_kind.agg(n="size", liver_found="sum").reset_index()
+    rows = rows.loc[list(bare.samples)].assign(
+        liver=[bool(own and own.tissue == "liver") for own in found]
+    )
+    by_kind = rows.groupby(["sample_type", "platform"], as_index=False)
+    return by_kind.agg(n=("liver", "size"), liver_found=("liver", "sum"))
 
 
 def trials(cohort: tt.Cohort, labels: pd.DataFrame, threads: int) -> Iterator[pd.DataFrame]:

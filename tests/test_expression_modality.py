@@ -165,3 +165,11 @@ def test_a_type_without_transcriptomes_stands_with_those_of_its_histology():
         "lung_other": ["LUAD"],
         "ACYC": [],
     }
+
+
+@pytest.mark.parametrize("step", [1, 4])
+def test_values_beside_the_wrong_genes_get_no_call(model, step):
+    tpm = patient(cancer("lung"))[::step]
+    answers = model.predict(features(right=tpm, sorted=tpm.set_axis(np.roll(tpm.index, 57))))
+    assert answers["called"].tolist() == ["yes", "no"]
+    assert "unfamiliar_profile" in answers.at[1, "reason_code"]

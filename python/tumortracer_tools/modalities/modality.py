@@ -47,5 +47,6 @@ class Modality:
     unusable: str = ""  # the reason for no call where it was given, but `input` is not present
     # A dense pattern, in which a sample unlike all training examples shows.
     pattern: Check | None = None
+    unfamiliar: Check | None = None  # where the augmenter defines that itself
     # The same samples as a leaner assay would have measured them, to calibrate on as well.
     reduced: Callable[[FeatureTable, Generator], FeatureTable] | None = None

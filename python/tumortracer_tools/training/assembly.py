@@ -91,6 +91,13 @@ def _unlike_training(
                 applies=own.kind,
                 when=unfamiliar[own.kind],
             )
+        if check := own.unfamiliar:
+            yield Condition(
+                code="unfamiliar_profile",
+                message=check.message,
+                applies=own.kind,
+                when=check.formula,
+            )
     if any(own.kind == "expression" for own in modalities):
         yield Unnamed(
             code="normal_tissue",

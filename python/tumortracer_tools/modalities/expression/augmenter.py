@@ -23,6 +23,7 @@ from tumortracer_tools.modalities.sampling import Batch, Flags, TrainingSet, cha
 _CORE_GENES = 3000
 _EXAMPLES_A_GENE_SET = 64  # which share the work of fitting the factors to those genes
 _FACTOR_EXAMPLES, _FACTOR_EXAMPLES_A_SAMPLE = 6144, 8
+_SHUFFLED_SETS = 200
 _METASTATIC, _STATED, _MIXED, _MOST_NORMAL = 0.6, 0.35, 0.8, 0.9
 _UNKNOWN, _LIKE_A_TUMOUR, _MOST_LIKE_A_TUMOUR = 0.23, 0.6, 0.55  # of the class of normal tissue
 _NEIGHBOURS, _OWN_CANCERS = 3, 12  # the log odds of being paired, for a correlation of 1
@@ -54,7 +55,20 @@ class ExpressionAugmenter:
         batches = _in_batches(rng.choice(len(odds), count, p=odds / odds.sum()))
         examples = (self._examples(classes, every_gene, None, rng)[0] for classes in batches)
         self._factors = fit_factors(examples, genes, core, tumours)
-        self.definitions, self.input = encoding(genes, self._factors, places[self._named].tolist())
+        named, limit = places[self._named].tolist(), self._most_misfit(rng)
+        self.definitions, self.input = encoding(genes, self._factors, named, limit)
+
+    def _most_misfit(self, rng: Generator) -> float:
+        """Halfway between an example's, and that of its values dealt to its genes at random."""
+        misfits = []
+        for _ in range(_SHUFFLED_SETS):
+            genes, source = self._gene_sets.draw(rng)
+            values = self._examples(rng.integers(len(self._is_normal), size=1), genes, source, rng)[
+                0
+            ]
+            both = np.vstack([values, rng.permuted(values, axis=1)])
+            misfits.append(self._factors.scores(both, genes)[:, -2])
+        return float(np.median(misfits, axis=0).mean())
 
     def _pair_up(self, signatures: Matrix) -> None:
         """For each profile, the odds of the cancers that it is blended with: those most like it."""

@@ -66,7 +66,9 @@ def fit_factors(examples: Iterable[Matrix], genes: list[str], core: int, types: 
     return Factors(core, usual, lengths, centre, noise, whole, steps)
 
 
-def encoding(genes: list[str], factors: Factors, places: list[str]) -> tuple[Definitions, Input]:
+def encoding(
+    genes: list[str], factors: Factors, places: list[str], most_misfit: float
+) -> tuple[Definitions, Input]:
     """`places` are biopsy sites."""
     count = len(factors.steps)
     measurements = {
@@ -74,10 +76,14 @@ def encoding(genes: list[str], factors: Factors, places: list[str]) -> tuple[Def
         "biopsied": Measurement("expression", places, "biopsy"),
     }
     columns = {"of_factors": list(range(count)), "of_misfit": [count], "of_genes": [count + 1]}
-    variables = {"genes_expressed": "take(factor_scores, of_genes)"}
+    variables = {
+        "genes_expressed": "take(factor_scores, of_genes)",
+        "expression_misfit": "take(factor_scores, of_misfit)",
+        "most_misfit": f"{most_misfit:.3f}",
+    }
     features = [
         "take(factor_scores, of_factors)",
-        "2 * take(factor_scores, of_misfit)",
+        "2 * expression_misfit",
         "log(max(genes_expressed, 1) / 600)",
         "3 * biopsied",
     ]

@@ -3,7 +3,7 @@
 from tumortracer_tools.modalities.expression.augmenter import ExpressionAugmenter
 from tumortracer_tools.modalities.expression.findings import findings
 from tumortracer_tools.modalities.expression.gene_sets import with_fewer_genes
-from tumortracer_tools.modalities.modality import Modality
+from tumortracer_tools.modalities.modality import Check, Modality
 
 EXPRESSION = Modality(
     kind="expression",
@@ -15,5 +15,9 @@ EXPRESSION = Modality(
     parts={"expression": "expression"},
     terms=["expression", "expression * log(max(genes_expressed, 1) / 1000)"],
     unusable="too few of the genes that the model knows have an expression value",
+    unfamiliar=Check(
+        "expression_misfit > most_misfit",
+        "the expression is unlike any tissue's, as if the values were beside the wrong genes",
+    ),
     reduced=with_fewer_genes,
 )

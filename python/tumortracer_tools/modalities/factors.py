@@ -44,6 +44,8 @@ class Factors(Struct, frozen=True, eq=False):
     def of_table(self, table: FeatureTable, samples: Sequence[str], names: list[str]) -> Matrix:
         """`scores` for any samples; all zero for one without genes."""
         found = np.zeros((len(samples), len(self.steps) + 2), np.float32)
+        if not table.samples:
+            return found
         values, waiting = (
             table.rows["value"].to_numpy(),
             rows_read(table, samples, names, self.core),

@@ -40,7 +40,8 @@ class Explained:
 def explain(model: Model, cohort: Cohort, scores: Scores) -> Iterator[Explained]:
     """One for each sample, in order. `scores` is what the model gave this cohort."""
     profiles = ClassProfiles(model.manifest.profiles)
-    waiting = enumerate(tumours(cohort, *model.ranked_genes))
+    genes, core = model.ranked_genes if cohort.tables["expression"].samples else ([], 0)
+    waiting = enumerate(tumours(cohort, genes, core))
     while batch := list(islice(waiting, _TUMOURS_AT_ONCE)):
         ranked = [_ranked(model, scores, at, tumour) for at, tumour in batch]
         found = [

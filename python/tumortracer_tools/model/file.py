@@ -19,6 +19,7 @@ from tumortracer_tools.output import whole_file
 
 BUILT_IN = ("default", "tumortracer-pm", "tumortracer-pm-cn", "toome")
 MAX_BYTES = 2 * 1024**3
+_PACKED_FROM_BYTES = 20_000_000  # unpacking would slow every start
 _FOLDER = Path(__file__).parents[1] / "data" / "models"
 # zipfile takes a changed byte in its directory for another version, a password or a wild offset.
 _DAMAGE = (
@@ -40,10 +41,10 @@ def save_model(model: Model, path: Path) -> None:
         members[f"{name}.onnx"] = graph.onnx
         members[f"{name}.input.npy"] = npy_bytes(graph.test_input)
         members[f"{name}.output.npy"] = npy_bytes(graph.test_output)
+    is_large = sum(map(len, members.values())) > _PACKED_FROM_BYTES
+    packing = zipfile.ZIP_DEFLATED if is_large else zipfile.ZIP_STORED
     with whole_file(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, content in members.items():
-            # Unpacking the manifest's arrays would slow every start, for little saved.
-            packing = zipfile.ZIP_STORED if name in arrays else zipfile.ZIP_DEFLATED
             # A bare ZipInfo carries a fixed date, so equal models are equal files.
             archive.writestr(zipfile.ZipInfo(name), content, packing)
 

@@ -124,13 +124,14 @@ class FeatureTable:
     def codes(self, column: str) -> NDArray[np.signedinteger]:
         return cast("pd.Categorical", self.rows[column].array).codes
 
-    def _places(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
+    def places(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
+        """For each of the column's codes, where its name stands in `wanted`, or -1."""
         categories = self.rows[column].cat.categories
         return pd.Index(list(wanted), dtype="str").get_indexer(categories).astype(np.int32)
 
     def positions(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
         """For each row, where its sample or feature stands in `wanted`, or -1."""
-        return np.asarray(self._places(column, wanted)[self.codes(column)])
+        return np.asarray(self.places(column, wanted)[self.codes(column)])
 
     def matrix(
         self,
@@ -140,7 +141,7 @@ class FeatureTable:
         notes: Mapping[str, float] | None = None,
     ) -> Matrix:
         """Samples by features, with `fill` for missing rows. `notes` scores notes, not values."""
-        row_of, column_of = self._places("sample", samples), self._places("feature", features)
+        row_of, column_of = self.places("sample", samples), self.places("feature", features)
         sample, feature, note = (self.codes(name) for name in TEXT_COLUMNS)
         texts = self.rows["note"].cat.categories.tolist()
         scores = np.array([(notes or {}).get(text, fill) for text in texts], np.float32)
@@ -173,7 +174,7 @@ class FeatureTable:
         kept = {name: self.samples[name] for name in samples if name in self.samples}
         if len(kept) == len(self.samples):
             return FeatureTable(self.kind, kept, self.rows)
-        is_kept = (self._places("sample", list(kept)) >= 0)[self.codes("sample")]
+        is_kept = (self.places("sample", list(kept)) >= 0)[self.codes("sample")]
         return FeatureTable(self.kind, kept, rows_where(self.rows, is_kept))
 
     def renamed(self, names: Mapping[str, str]) -> "FeatureTable":

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 from msgspec import Struct
 from numpy.typing import NDArray
 
@@ -71,8 +70,7 @@ def rows_read(
     table: FeatureTable, samples: Sequence[str], names: list[str], core: int
 ) -> Iterator[tuple[Columns, Columns]]:
     """For each sample, its rows that are read and their places in `names`, in that order."""
-    place = pd.Index(names, dtype="str").get_indexer(table.rows["feature"].cat.categories)
-    feature = table.codes("feature")
+    place, feature = table.places("feature", names), table.codes("feature")
     for rows in table.rows_of(samples):
         row_of = np.full(len(names) + 1, -1)  # the last is for the features that are not named
         row_of[place[feature[rows]]] = rows

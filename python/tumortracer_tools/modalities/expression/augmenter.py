@@ -63,9 +63,8 @@ class ExpressionAugmenter:
         misfits = []
         for _ in range(_SHUFFLED_SETS):
             genes, source = self._gene_sets.draw(rng)
-            values = self._examples(rng.integers(len(self._is_normal), size=1), genes, source, rng)[
-                0
-            ]
+            one_class = rng.integers(len(self._is_normal), size=1)
+            values, _ = self._examples(one_class, genes, source, rng)
             both = np.vstack([values, rng.permuted(values, axis=1)])
             misfits.append(self._factors.scores(both, genes)[:, -2])
         return float(np.median(misfits, axis=0).mean())

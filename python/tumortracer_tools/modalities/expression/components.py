@@ -43,7 +43,8 @@ class Components:
 
 def components(levels: Matrix, labels: pd.DataFrame, core: int) -> Components:
     """`labels` has a row for each row of `levels`, which become the variation."""
-    known, given = np.isfinite(levels), references(levels, labels)
+    known = np.isfinite(levels)
+    given = references(levels, known, labels)
     is_profile = np.isin(np.arange(len(levels)), given.samples)
     labels = labels.assign(size=np.round(3 * np.log1p(known.sum(axis=1))), given=is_profile)
     source_of = _numbered(labels, "study", "size", "given")

@@ -26,10 +26,9 @@ class References:
     pipelines: Matrix  # how each further collection of tumour profiles differs from the main one
 
 
-def references(levels: Matrix, labels: pd.DataFrame) -> References:
-    """`labels` has a row for each row of `levels`."""
+def references(levels: Matrix, known: Flags, labels: pd.DataFrame) -> References:
+    """`labels` has a row for each row of `levels`, and `known` says which are measured."""
     label, role, study = (labels[name].to_numpy() for name in ("label", "role", "study"))
-    known = np.isfinite(levels)
     is_complete = known.mean(axis=1) >= _COMPLETE
     given = np.flatnonzero((role == "profile") | ((role == "normal") & is_complete))
     others = sorted(set(label) - set(label[given]))

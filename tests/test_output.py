@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tumortracer_tools.output import as_text, from_text, whole_file, whole_folder, write_tsv
+from tumortracer_tools import InputError
+from tumortracer_tools.output import Outputs, as_text, from_text, whole_file, write_tsv
 
 
 @given(st.text("'\"=+-@a1", max_size=4))
@@ -35,12 +36,28 @@ def test_a_file_is_written_through_a_link_and_into_new_folders(tmp_path):
 
 
 def test_a_folder_appears_only_on_success(tmp_path):
-    with pytest.raises(RuntimeError), whole_folder(tmp_path / "out") as draft:
+    with pytest.raises(RuntimeError), Outputs() as outputs:
+        draft = outputs.folder(tmp_path / "out")
         (draft / "page").write_text("half")
         raise RuntimeError
     assert not list(tmp_path.iterdir())
-    with whole_folder(tmp_path / "out") as draft:
+    with Outputs() as outputs:
+        draft = outputs.folder(tmp_path / "out")
         (draft / "report").mkdir()
         (draft / "report" / "page").write_text("whole")
     assert [item.name for item in tmp_path.iterdir()] == ["out"]
     assert (tmp_path / "out" / "report" / "page").read_text() == "whole"
+
+
+def test_two_outputs_at_one_path_leave_neither(tmp_path):
+    with pytest.raises(InputError, match="another output"), Outputs() as outputs:
+        (outputs.folder(tmp_path / "out") / "page").write_text("one")
+        outputs.file(tmp_path / "out" / "page").write_text("the other")
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_lock_of_a_killed_run_stops_nobody(tmp_path):
+    (tmp_path / ".tumortracer.lock").touch()
+    with Outputs() as outputs:
+        (outputs.folder(tmp_path) / "page").write_text("whole")
+    assert [item.name for item in tmp_path.iterdir()] == ["page"]

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from tumortracer_tools.example import CANCERS, write_cohort, write_example
-from tumortracer_tools.output import whole_folder
+from tumortracer_tools.output import Outputs
 
 
 def write_example_folder(outdir: Path) -> list[str]:
-    with whole_folder(outdir) as folder:
+    with Outputs() as outputs:
+        folder = outputs.folder(outdir)
         tumour, cohort = write_example(folder), write_cohort(folder)
         drafts = {
             "tumour.vcf": tumour.calls,

@@ -2,49 +2,44 @@
 
 import ctypes
 import tempfile
-from contextlib import ExitStack
 from pathlib import Path
 
 import pandas as pd
 
 from tumortracer_tools.features.cohort import Cohort
+from tumortracer_tools.features.kinds import INPUT_KINDS
 from tumortracer_tools.features.table_file import is_from_run, write_table
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.model.predict import score
 from tumortracer_tools.model.scores import prediction_table
-from tumortracer_tools.output import whole_file, whole_folder, working, write_tsv
+from tumortracer_tools.output import working, write_tsv
 
 
 def write_predictions(
     model: Model, cohort: Cohort, output: Path, report: Path | None = None, pdf: bool = False
 ) -> pd.DataFrame:
+    """Write the table of predictions, and each tumour's pages into the folder `report`."""
     with working("Predicting"):
         scores = score(model, cohort)
     predictions = prediction_table(model, scores)
-    with ExitStack() as outputs:
-        write_tsv(predictions, outputs.enter_context(whole_file(output)))
-        if report:
-            from tumortracer_tools.report.earlier import earlier_reports
-            from tumortracer_tools.report.write import write_reports
+    write_tsv(predictions, output)
+    if report:
+        from tumortracer_tools.report.write import write_reports
 
-            folder = outputs.enter_context(whole_folder(report, earlier_reports(report)))
-            write_reports(model, cohort, scores, folder, pdf)
+        write_reports(model, cohort, scores, report, pdf)
     return predictions
 
 
-def write_results(model: Model, cohort: Cohort, outdir: Path, pdf: bool = False) -> pd.DataFrame:
-    """Write the feature tables, `predictions.tsv` and `report/` into `outdir`."""
-    from tumortracer_tools.report.earlier import earlier_reports
-
+def write_tables(cohort: Cohort, folder: Path) -> None:
     _return_freed_memory()
-    names = {kind: f"{kind}.features.tsv" for kind in cohort.tables}
-    earlier = [outdir / name for name in names.values() if is_from_run(outdir / name)]
-    with whole_folder(outdir, earlier + earlier_reports(outdir / "report")) as draft:
-        for kind, table in cohort.tables.items():
-            if table.samples:
-                with working(f"Writing the table of {kind}"):
-                    write_table(table, draft / names[kind], by_run=True)
-        return write_predictions(model, cohort, draft / "predictions.tsv", draft / "report", pdf)
+    for kind, table in cohort.tables.items():
+        if table.samples:
+            with working(f"Writing the table of {kind}"):
+                write_table(table, folder / f"{kind}.features.tsv", by_run=True)
+
+
+def earlier_tables(folder: Path) -> list[Path]:
+    return list(filter(is_from_run, (folder / f"{kind}.features.tsv" for kind in INPUT_KINDS)))
 
 
 def _return_freed_memory() -> None:

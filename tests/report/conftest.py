@@ -57,6 +57,7 @@ def reported(trained, tmp_path_factory):
     def report(cohort, model=None, pdf=False):
         folder = tmp_path_factory.mktemp("run")
         table, pages = folder / "predictions.tsv", folder / "report"
+        pages.mkdir()
         write_predictions(model or trained(), cohort, table, pages, pdf)
         return pages
 

@@ -13,9 +13,9 @@ from tumortracer_tools.features.options import FeatureOptions
 def write_features(kind: Kind, paths: Sequence[Path], output: Path, **settings: Any) -> None:
     from tumortracer_tools.features.inputs import make_table
     from tumortracer_tools.features.table_file import write_table
-    from tumortracer_tools.output import working
+    from tumortracer_tools.output import whole_file, working
 
-    with working(f"Making the table of {kind}"):
+    with whole_file(output) as draft, working(f"Making the table of {kind}"):
         table = make_table(kind, paths, FeatureOptions(**settings))
-        write_table(table, output)
+        write_table(table, draft)
     click.echo(table.summary(), err=True)

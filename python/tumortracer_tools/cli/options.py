@@ -1,6 +1,5 @@
 """Options that several commands share, so that each is worded once."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import click
 
 from tumortracer_tools.features.options import UNITS
+from tumortracer_tools.output import forget_inputs, protect
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -16,33 +16,34 @@ OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 _NAME_OR_FILE = ("model", "assay")
 
 
-def output(command: Callable[..., None]) -> Callable[..., None]:
-    """The -o option. No output of the command may be one of its inputs, or another output."""
+def _protecting_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Readers protect what they open, but a long job should learn of a clash before it starts."""
 
     @wraps(command)
-    def checked(**given: Any) -> None:
-        parameters = click.get_current_context().command.params
-        files = [(own, path) for own in parameters for path in _files(own, given[own.name or ""])]
-        uses = Counter(path.resolve() for _, path in files)
-        for parameter, path in files:
-            if parameter.type in (OUTPUT_FILE, OUTPUT_FOLDER) and uses[path.resolve()] > 1:
-                raise click.UsageError(f"the output {path} is also an input or another output")
+    def protected(**given: Any) -> None:
+        forget_inputs()
+        for parameter in click.get_current_context().command.params:
+            value = given[parameter.name or ""]
+            if value and (parameter.type is INPUT_FILE or parameter.name in _NAME_OR_FILE):
+                for name in value if isinstance(value, tuple) else [value]:
+                    protect(Path(name))
         command(**given)
 
+    return protected
+
+
+def output(command: Callable[..., None]) -> Callable[..., None]:
     # Eager, so that another output's default can follow from it.
     return click.option(
         "-o", "--output", type=OUTPUT_FILE, required=True, is_eager=True, help="File to write."
-    )(checked)
+    )(_protecting_inputs(command))
 
 
-def _files(parameter: click.Parameter, value: Any) -> list[Path]:
-    if parameter.name in _NAME_OR_FILE:
-        return [Path(value)] if value and Path(value).is_file() else []
-    values = value if isinstance(value, tuple) else [value]
-    return [own for own in values if isinstance(own, Path)]
+def outdir(command: Callable[..., None]) -> Callable[..., None]:
+    option = click.option("--outdir", type=OUTPUT_FOLDER, required=True, help="Folder to write to.")
+    return option(_protecting_inputs(command))
 
 
-outdir = click.option("--outdir", type=OUTPUT_FOLDER, required=True, help="Folder to write to.")
 sample = click.option("--sample", metavar="NAME", help="Name for the one sample in the input.")
 samples = click.option(
     "--samples",

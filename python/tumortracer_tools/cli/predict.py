@@ -31,10 +31,14 @@ def command(
         raise click.UsageError("--pdf needs --report")
     from tumortracer_tools.features.cohort import as_cohort
     from tumortracer_tools.model.file import load_model
-    from tumortracer_tools.output import working
+    from tumortracer_tools.output import Outputs, working
+    from tumortracer_tools.report.earlier import earlier_reports
     from tumortracer_tools.workflow import write_predictions
 
-    loaded = load_model(model, threads)
-    with working("Reading the features"):
-        cohort = as_cohort(features, samples, **clinical)
-    write_predictions(loaded, cohort, output, report, pdf)
+    with Outputs() as outputs:
+        pages = outputs.folder(report, earlier_reports) if report else None
+        table = outputs.file(output)
+        loaded = load_model(model, threads)
+        with working("Reading the features"):
+            cohort = as_cohort(features, samples, **clinical)
+        write_predictions(loaded, cohort, table, pages, pdf)

@@ -68,14 +68,19 @@ def command(example: bool, model: str, pdf: bool, threads: int, outdir: Path, **
     source = click.get_current_context().get_parameter_source
     if example and any(source(name) != ParameterSource.DEFAULT for name in given):
         raise click.UsageError("--example brings its own inputs, and takes no others")
-    from tumortracer_tools import featurize, load_model
-    from tumortracer_tools.output import working
+    from tumortracer_tools import featurize, load_model, workflow
+    from tumortracer_tools.output import Outputs, working
+    from tumortracer_tools.report.earlier import earlier_reports
     from tumortracer_tools.report.terminal import summary
-    from tumortracer_tools.workflow import example_cohort, write_results
 
-    loaded = load_model(model, threads)
-    if example:
-        click.echo("The example is a simulated tumour, not a patient's.", err=True)
-    with working("Making the features"):
-        cohort = example_cohort() if example else featurize(**given)
-    click.echo(summary(write_results(loaded, cohort, outdir, pdf), outdir))
+    with Outputs() as outputs:
+        folder = outputs.folder(outdir, workflow.earlier_tables)
+        report = outputs.folder(outdir / "report", earlier_reports)
+        loaded = load_model(model, threads)
+        if example:
+            click.echo("The example is a simulated tumour, not a patient's.", err=True)
+        with working("Making the features"):
+            cohort = workflow.example_cohort() if example else featurize(**given)
+        workflow.write_tables(cohort, folder)
+        table = workflow.write_predictions(loaded, cohort, folder / "predictions.tsv", report, pdf)
+    click.echo(summary(table, outdir))

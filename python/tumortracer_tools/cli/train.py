@@ -88,19 +88,17 @@ def command(
     **settings: Any,
 ) -> None:
     """Fit a model to labelled feature tables, and validate it by patient or by study."""
-    from contextlib import ExitStack
-
     from tumortracer_tools.evaluation.evaluate import evaluate
-    from tumortracer_tools.output import whole_file, whole_folder, write_tsv
+    from tumortracer_tools.output import Outputs, write_tsv
     from tumortracer_tools.training.accuracy import accuracy_table
     from tumortracer_tools.training.options import TrainOptions
     from tumortracer_tools.training.train import train
 
     # Claiming the outputs first finds an unwritable one before the long work, not after.
-    with ExitStack() as outputs:
-        model_draft = outputs.enter_context(whole_file(output))
-        held_out_draft = outputs.enter_context(whole_file(held_out)) if held_out else None
-        folder = outputs.enter_context(whole_folder(held_out_dir)) if held_out_dir else None
+    with Outputs() as outputs:
+        model_draft = outputs.file(output)
+        held_out_draft = outputs.file(held_out) if held_out else None
+        folder = outputs.folder(held_out_dir) if held_out_dir else None
         model = train(features, labels, TrainOptions(**settings))
         model.save(model_draft)
         if held_out_draft:

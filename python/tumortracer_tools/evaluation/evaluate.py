@@ -12,7 +12,7 @@ import pandas as pd
 from tumortracer_tools.evaluation import metrics
 from tumortracer_tools.evaluation.answers import Answers
 from tumortracer_tools.evaluation.inputs import EvaluationOptions, Source, read_answers
-from tumortracer_tools.output import whole_folder, write_tsv
+from tumortracer_tools.output import Outputs, write_tsv
 
 DIGITS = "%.4g"
 _SHOWN: dict[str, Any] = {"index": False, "float_format": "{:.3f}".format, "na_rep": ""}
@@ -106,9 +106,7 @@ def _left_out(answers: Answers) -> Iterator[str]:
 
 @contextmanager
 def results_folder(outdir: Path, views: Sequence[str]) -> Iterator[Path]:
-    """Like `whole_folder`, but an earlier run's view cannot stay and pass for one of this run."""
-    with whole_folder(outdir) as folder:
-        yield folder
-        written = {path.name for path in folder.iterdir()}
-    for name in {f"{view}.{kind}" for view in views for kind in ("tsv", "png")} - written:
-        (outdir / name).unlink(missing_ok=True)
+    """A folder of drafts. An earlier run's view cannot stay and pass for one of this run."""
+    names = [f"{view}.{suffix}" for view in views for suffix in ("tsv", "png")]
+    with Outputs() as outputs:
+        yield outputs.folder(outdir, lambda folder: [folder / name for name in names])

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tumortracer_tools.report.overview import INDEX
+INDEX = "index.json"
 
 
 def earlier_reports(folder: Path) -> list[Path]:

@@ -10,11 +10,11 @@ import msgspec
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.output import whole_folder, write_tsv
+from tumortracer_tools.output import Outputs, protect, write_tsv
 from tumortracer_tools.report.content import FORMAT_VERSION
-from tumortracer_tools.report.earlier import earlier_reports
+from tumortracer_tools.report.earlier import INDEX, earlier_reports
 from tumortracer_tools.report.file_names import file_stems
-from tumortracer_tools.report.overview import INDEX, write_overview
+from tumortracer_tools.report.overview import write_overview
 
 
 def merge(reports: Sequence[Path], outdir: Path) -> pd.DataFrame:
@@ -33,14 +33,14 @@ def merge(reports: Sequence[Path], outdir: Path) -> pd.DataFrame:
     stems = file_stems(sorted(found))
     tumours = [found[sample][1] | {"file": stem} for sample, stem in stems.items()]
     predictions = pd.DataFrame([tumour["prediction"] for tumour in tumours])
-    with whole_folder(outdir, earlier_reports(outdir / "report")) as draft:
-        (draft / "report").mkdir()
+    with Outputs() as outputs:
+        pages = outputs.folder(outdir / "report", earlier_reports)
         for sample, (folder, tumour) in found.items():
             for suffix in ["html", "json", "pdf"] if tumour.get("pdf") else ["html", "json"]:
-                target = draft / "report" / f"{stems[sample]}.{suffix}"
+                target = pages / f"{stems[sample]}.{suffix}"
                 shutil.copyfile(folder / f"{tumour['file']}.{suffix}", target)
-        write_overview(indexes[0] | {"tumours": tumours}, draft / "report")
-        write_tsv(predictions, draft / "predictions.tsv")
+        write_overview(indexes[0] | {"tumours": tumours}, pages)
+        write_tsv(predictions, outputs.file(outdir / "predictions.tsv"))
     return predictions
 
 
@@ -49,6 +49,7 @@ def _read_index(folder: Path) -> dict[str, Any]:
     if not path.is_file():
         hint = f"; give {folder / 'report'}" if (folder / "report" / INDEX).is_file() else ""
         raise InputError(f"is not a report folder, since it has no {INDEX}{hint}", folder)
+    protect(path)
     try:
         index: dict[str, Any] = json.loads(path.read_bytes())
         if index["format"] != FORMAT_VERSION:

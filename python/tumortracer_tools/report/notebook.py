@@ -11,7 +11,7 @@ from tumortracer_tools.features.options import PathLike
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.model.predict import score
 from tumortracer_tools.model.scores import prediction_table
-from tumortracer_tools.output import whole_folder
+from tumortracer_tools.output import Outputs
 from tumortracer_tools.report.earlier import earlier_reports
 from tumortracer_tools.report.html import tumour_page
 from tumortracer_tools.report.write import reports, write_reports
@@ -40,7 +40,8 @@ class Explanation:
 
     def write(self, folder: PathLike, pdf: bool = False) -> None:
         """The report folder, as `tumortracer predict --report` writes it."""
-        with whole_folder(Path(folder), earlier_reports(Path(folder))) as draft:
+        with Outputs() as outputs:
+            draft = outputs.folder(Path(folder), earlier_reports)
             write_reports(self._model, self._cohort, self._scores, draft, pdf)
 
     def _repr_html_(self) -> str:

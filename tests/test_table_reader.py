@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats import rows as table_rows
 from tumortracer_tools.formats.columns import CHROM, POSITION, SAMPLE
 from tumortracer_tools.formats.delimited import open_table
 
@@ -124,6 +123,6 @@ def test_what_the_csv_module_writes_is_read_back(opened, rows, delimiter, quotin
             expected[text.getvalue().count("\n") + 1] = cells
         writer.writerow(row)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(table_rows, "BLOCK_CHARACTERS", block)
+        patch.setattr("tumortracer_tools.formats.text.BLOCK_SIZE", block)
         found = opened(text.getvalue()).read({"a": SAMPLE, "b": CHROM, "c": "note"})
     assert dict(zip(found.index, found.to_numpy().tolist(), strict=True)) == expected

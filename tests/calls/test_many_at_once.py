@@ -12,7 +12,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.mutations import cohort
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls import read_calls, vcf_file
+from tumortracer_tools.formats.calls import read_calls
 from tumortracer_tools.formats.fusions import sv_vcf
 from tumortracer_tools.genome.sequence import LETTERS, open_reference
 from tumortracer_tools.genome.transcripts import locus
@@ -59,7 +59,7 @@ def test_the_index_of_another_layout_is_refused(contigs, tmp_path, width):
 def test_a_vcf_reads_alike_in_any_blocks_and_a_fault_keeps_its_line(tmp_path, monkeypatch):
     path = example.write_example(tmp_path).calls
     whole = call_frame(path)
-    monkeypatch.setattr(vcf_file, "BLOCK_CHARACTERS", 300)
+    monkeypatch.setattr("tumortracer_tools.formats.text.BLOCK_SIZE", 300)
     assert call_frame(path).equals(whole)
     text = path.read_text() + "\n\nchr1\t5\n"
     path.write_text(text)

@@ -1,5 +1,4 @@
 import gzip
-import os
 
 import pysam
 import pytest
@@ -18,7 +17,6 @@ from call_fixtures import (
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats import delimited
 from tumortracer_tools.formats.calls import read_calls, vcf, vcf_file
 
 MUTECT2 = ["##source=Mutect2", "##source=FilterMutectCalls"]
@@ -307,14 +305,7 @@ def test_a_cut_gzipped_maf_is_an_error(tmp_path):
         read_calls(tmp_path / "a")
 
 
-def test_limits(tmp_path, monkeypatch):
-    path = write_maf(tmp_path / "a", {"s": many_calls()})
-    monkeypatch.setattr(delimited, "MAX_ROWS", 100)
-    with pytest.raises(InputError, match="limit of 100 rows"):
-        read_calls(path)
-    os.truncate(path, 11 * 10**9)  # sparse, so it takes no disk
-    with pytest.raises(InputError, match="limit of 10 GB"):
-        read_calls(path)
+def test_too_many_calls_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(vcf, "MAX_HELD", 100)
     with pytest.raises(InputError, match="limit of 100 calls"):
         read_calls(write_vcf(tmp_path / "b", many_calls()))

@@ -25,7 +25,7 @@ from tumortracer_tools.features.table import (
     Matrix,
     SampleInfo,
 )
-from tumortracer_tools.formats.text import open_text
+from tumortracer_tools.formats.text import SMALL, STREAM, open_text
 from tumortracer_tools.output import as_text, from_text, whole_file
 
 FORMAT_VERSION = 3  # 1 has no matrix; 2 has no `as above`, and its matrix says `gene:` on each row
@@ -180,7 +180,7 @@ def read_table(path: PathLike) -> FeatureTable:
 
 
 def _read(path: Path) -> FeatureTable:
-    with open_text(path) as file:
+    with open_text(path, limit=STREAM) as file:
         magic, *settings = file.readline(1000).rstrip().split("\t")
         if magic != _MAGIC:
             raise InputError(
@@ -197,8 +197,9 @@ def _read(path: Path) -> FeatureTable:
             raise InputError(
                 f"holds the unknown kind {kind!r}; upgrade tumortracer to read it", path
             )
-        assays = {}
+        assays, size = {}, 0
         while (line := file.readline().rstrip("\r\n")).startswith("#assay\t"):
+            SMALL.check(path, size := size + len(line))
             _, label, assay_kind, genes, partial = f"{line}\t".split("\t")[:5]
             assay_kind = ASSAY_KINDS[ASSAY_KINDS.index(assay_kind)]
             whole, in_part = (frozenset(filter(None, own.split(","))) for own in (genes, partial))

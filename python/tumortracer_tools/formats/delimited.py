@@ -24,12 +24,10 @@ from tumortracer_tools.formats.numbers import (
     typed_positions,
 )
 from tumortracer_tools.formats.rows import Ints, Rows, RowStream, split, used
-from tumortracer_tools.formats.text import NOT_UTF8
+from tumortracer_tools.formats.text import NOT_UTF8, TABLE, Limit, check_size
 from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.output import from_text
 
-MAX_BYTES = 10_000_000_000
-MAX_ROWS = 20_000_000
 MAX_POSITION = 2**31 - 1
 _OFTEN_MISSING = ("", "NA", ".")  # each costs pandas time in every column; the rest are read later
 _OBJECT = np.dtype(object)
@@ -189,11 +187,7 @@ class Table:
             raise InputError("is corrupt: its quotation marks do not pair up", self.path)
 
     def _whole(self, text: Sequence[int], numbers: Sequence[int]) -> pd.DataFrame:
-        for frame in self.chunks(text, numbers, MAX_ROWS + 1):
-            if len(frame) > MAX_ROWS:
-                raise InputError(
-                    f"has more than the limit of {MAX_ROWS:,} rows; split it by sample", self.path
-                )
+        [frame] = self.chunks(text, numbers, int(TABLE.rows))
         return frame
 
     def _texts(self, cells: Cells) -> Texts:
@@ -241,12 +235,17 @@ class Table:
             raise InputError(cause, self.path)
 
 
-def open_table(path: Path, if_empty: str = "is empty", naming: Collection[str] = ()) -> Table:
+def open_table(
+    path: Path,
+    if_empty: str = "is empty",
+    naming: Collection[str] = (),
+    max_bytes: float = TABLE.size,
+    max_rows: float = TABLE.rows,
+) -> Table:
     """Find the header below any comments and titles: the line that has most of `naming`, or
     else the first that is as wide as the rows. In a table with no header, that is its first row.
     """
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"is over the limit of {MAX_BYTES:,} bytes", path)
+    check_size(path, Limit(max_bytes, max_rows))
     head = first_lines(path)
     if not any(map(is_filled, head)):
         raise InputError(if_empty, path)

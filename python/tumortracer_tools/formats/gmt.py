@@ -6,15 +6,11 @@ from pathlib import Path
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.text import open_text
 
-MAX_CHARACTERS = 200_000_000
-
 
 def read_gmt(path: Path) -> dict[str, list[str]]:
     """Each set's genes, as the file writes them."""
     with open_text(path) as file:
-        text = file.read(MAX_CHARACTERS + 1)
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"is over the limit of {MAX_CHARACTERS // 10**6} MB for gene sets", path)
+        text = file.read()
     sets: dict[str, list[str]] = {}
     for number, line in enumerate(text.split("\n"), start=1):
         try:

@@ -9,7 +9,7 @@ from statistics import mode
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import key
 from tumortracer_tools.formats.numbers import is_number
-from tumortracer_tools.formats.rows import FENCE, read_line, split, used
+from tumortracer_tools.formats.rows import FENCE, split, used
 from tumortracer_tools.formats.text import NOT_UTF8, ZERO_BYTES, open_text
 
 _HEAD_LINES = 120  # not counting comments
@@ -24,7 +24,7 @@ def first_lines(path: Path) -> list[str]:
     wanted, room = _HEAD_LINES, _HEAD_CHARACTERS
     with open_text(path, errors="replace") as file:
         while wanted and room > 0 and len(lines) < _MAX_COMMENT_LINES:
-            if not (line := read_line(file, path)):
+            if not (line := file.readline()):
                 break
             if "\0" in line:
                 raise InputError(ZERO_BYTES, path)

@@ -15,10 +15,8 @@ from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.numbers import is_number
-from tumortracer_tools.formats.text import ZERO_BYTES, open_text
+from tumortracer_tools.formats.text import TABLE, ZERO_BYTES, open_text, text_blocks
 
-BLOCK_CHARACTERS = 400_000  # larger blocks outgrow the cache, and the memory that malloc reuses
-MAX_LINE_CHARACTERS = 10_000_000
 FENCE = "```"  # of Markdown, around a pasted table
 Ints = NDArray[np.int64]
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
@@ -36,10 +34,9 @@ class Rows:
 
     def blocks(self) -> Iterator[tuple[bytes, Ints]]:
         """Well-formed CSV of at most `width` cells a row, and each row's line in the file."""
-        with open_text(self.path, errors="replace") as file:
+        with open_text(self.path, "replace", TABLE) as file:
             done = sum(1 for _ in islice(file, self.lines_before))
-            while text := file.read(BLOCK_CHARACTERS):
-                data = (text + read_line(file, self.path)).encode()
+            for data in map(str.encode, text_blocks(file)):
                 if b"\0" in data:
                     raise InputError(ZERO_BYTES, self.path)
                 body, lines, done = self._mended(data, done, file)
@@ -200,13 +197,6 @@ def _counts_between(marks: NDArray[np.bool_], edges: Ints) -> Ints:
     return before[1:] - before[:-1]
 
 
-def read_line(file: TextIO, path: Path) -> str:
-    line = file.readline(MAX_LINE_CHARACTERS)
-    if len(line) == MAX_LINE_CHARACTERS:
-        raise InputError(f"has a line over the limit of {len(line):,} characters", path)
-    return line
-
-
 def split(line: str, delimiter: str) -> list[str]:
     cells = line.split(None if delimiter == " " else delimiter)
     if '"' in line:
@@ -218,3 +208,7 @@ def split(line: str, delimiter: str) -> list[str]:
 def used(cells: list[str]) -> int:
     """How many cells there are up to the last that is filled."""
     return next((place for place in range(len(cells), 0, -1) if cells[place - 1]), 0)
+
+
+def read_line(file: TextIO, path: Path) -> str:
+    return file.readline()

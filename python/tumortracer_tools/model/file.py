@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 import zipfile
 import zlib
 from pathlib import Path
@@ -12,13 +13,13 @@ import numpy as np
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.options import PathLike
+from tumortracer_tools.formats.text import MODEL, SMALL
 from tumortracer_tools.model.graph import Graph
 from tumortracer_tools.model.manifest import FORMAT_VERSION, Manifest, encoded, npy_bytes
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.output import whole_file
 
 BUILT_IN = ("default", "tumortracer-pm", "tumortracer-pm-cn", "toome")
-MAX_BYTES = 2 * 1024**3
 _PACKED_FROM_BYTES = 20_000_000  # unpacking would slow every start
 _FOLDER = Path(__file__).parents[1] / "data" / "models"
 # zipfile takes a changed byte in its directory for another version, a password or a wild offset.
@@ -63,24 +64,46 @@ def load_model(name_or_path: PathLike = "default", threads: int = 1) -> Model:
         )
     with path.open("rb") as file:
         try:
-            return _read(zipfile.ZipFile(file), path, threads)
+            return _read(_Archive(zipfile.ZipFile(file), path), path, threads)
         except _DAMAGE as error:
             raise InputError(f"is damaged or is not a model file ({error})", path) from error
 
 
-def _read(archive: zipfile.ZipFile, path: Path, threads: int) -> Model:
-    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-        raise InputError("unpacks to more than 2 GB, the limit for a model", path)
-    text = archive.read("manifest.json")
+class _Archive:
+    """A zip file whose members are held to the limits, whatever sizes they claim."""
+
+    def __init__(self, archive: zipfile.ZipFile, path: Path) -> None:
+        self._archive, self._path, self._size = archive, path, 0
+        MODEL.check(path, sum(member.file_size for member in archive.infolist()))
+        SMALL.check(f"{path}/manifest.json", archive.getinfo("manifest.json").file_size)
+
+    def read(self, name: str) -> bytes:
+        member = self._archive.getinfo(name)
+        self._size += member.file_size  # a manifest may name one array many times
+        MODEL.check(self._path, self._size)
+        # zipfile keeps to a given size only for these two.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(f"{name} is packed in an unknown way")
+        with self._archive.open(member) as file:
+            return file.read(member.file_size)
+
+    def array(self, name: str) -> Any:
+        file = io.BytesIO(content := self.read(name))
+        np.lib.format.read_magic(file)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        if math.prod(shape) * max(dtype.itemsize, 1) > len(content):
+            raise ValueError(f"{name} claims the shape {shape}, which it does not fill")
+        return np.load(io.BytesIO(content), allow_pickle=False)
+
+
+def _read(archive: _Archive, path: Path, threads: int) -> Model:
+    text, array = archive.read("manifest.json"), archive.array
     version = msgspec.json.decode(text, type=_Version).format
     if version > FORMAT_VERSION:
         raise InputError("was written by a newer tumortracer; upgrade to read it", path)
     # Test vectors vouch for the graphs; this vouches for the classes and the calibration.
     if _digest(text) != archive.read("manifest.sha256"):
         raise ValueError("its manifest has been altered")
-
-    def array(name: str) -> Any:
-        return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
 
     if version == 1:
         from tumortracer_tools.model.format1 import migrate

@@ -13,6 +13,8 @@ from tumortracer_tools.features.mutations.changes import split_records
 from tumortracer_tools.features.mutations.known_variants import variant_keys
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.formats.calls.records import call_table
+from tumortracer_tools.formats.calls.vcf_file import read_header
+from tumortracer_tools.formats.text import SMALL, STREAM, check_size
 from tumortracer_tools.genome.builds import CHROMOSOMES, Build, build_with_lengths, chromosome
 from tumortracer_tools.genome.sequence import quiet_htslib
 from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints
@@ -20,10 +22,14 @@ from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints
 
 def resource_frequencies(path: Path, changes: pd.DataFrame, build: Build) -> NDArray[np.float32]:
     """Each change's AF in the resource, or NaN. Without an index, the whole file is read."""
+    has_index = any(Path(f"{path}.{ending}").is_file() for ending in ("tbi", "csi"))
+    # htslib has no limits. Only a large resource, of which an index gives a little, goes unseen.
+    read_header(path)
+    if not has_index or path.stat().st_size < SMALL.size:
+        check_size(path, STREAM)
     try:
         # Given an open file, pysam reads ordinary gzip too, but never looks for an index.
         with quiet_htslib(), path.open("rb") as file:
-            has_index = any(Path(f"{path}.{ending}").is_file() for ending in ("tbi", "csi"))
             vcf = pysam.VariantFile(str(path) if has_index else file)
             _check(vcf.header, build, path)
             alleles = [

@@ -8,7 +8,6 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.calls import table, vcf
 from tumortracer_tools.formats.calls.records import CallFile
 from tumortracer_tools.formats.calls.vcf_file import check_bgzip_end, is_vcf
-from tumortracer_tools.formats.delimited import MAX_BYTES
 
 
 def read_calls(path: Path, tumor_column: str | None = None, coding_only: bool = False) -> CallFile:
@@ -27,11 +26,8 @@ def _check_file(path: Path) -> None:
     if not path.is_file():
         cause = "is not a regular file; save it first" if path.exists() else "does not exist"
         raise InputError(cause, path)
-    size = path.stat().st_size
-    if size == 0:
+    if path.stat().st_size == 0:
         raise InputError("is empty", path)
-    if size > MAX_BYTES:
-        raise InputError(f"is over the limit of {MAX_BYTES // 10**9} GB for a file of calls", path)
 
 
 def _check_positions(file: CallFile) -> None:

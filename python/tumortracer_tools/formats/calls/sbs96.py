@@ -7,17 +7,15 @@ import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.delimited import open_table
+from tumortracer_tools.formats.text import SMALL
 from tumortracer_tools.genome.substitutions import CONTEXTS
 
-MAX_BYTES = 100_000_000
 _MOST_ROWS = 1000
 
 
 def read_sbs96(path: Path) -> pd.DataFrame:
     """Counts, with samples as rows and SBS96 as columns."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"is over the limit of {MAX_BYTES // 10**6} MB for a spectrum", path)
-    table = open_table(path)
+    table = open_table(path, max_bytes=SMALL.size)
     samples = pd.Index(table.header[1:], dtype="str")
     if table.header[0].upper() in CONTEXTS:
         raise InputError("has no header line that names its samples", path)

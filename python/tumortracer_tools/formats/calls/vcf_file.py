@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.calls.vcf_block import Block
-from tumortracer_tools.formats.rows import BLOCK_CHARACTERS
-from tumortracer_tools.formats.text import NOT_UTF8, open_bytes, open_text
+from tumortracer_tools.formats.text import (
+    NOT_UTF8,
+    STREAM,
+    check_size,
+    open_bytes,
+    open_text,
+    text_blocks,
+)
 from tumortracer_tools.genome.compression import is_bgzipped
 from tumortracer_tools.genome.sequence import quiet_htslib
 
@@ -21,8 +26,6 @@ _COLUMNS = "#?CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO"
 _START = re.compile(f"(\ufeff)?(##fileformat=VCF|BCF\x02|{_COLUMNS})".encode(), re.IGNORECASE)
 _CONTIG = re.compile(r"^##contig=<ID=([^,>\n]+).*?,length=([0-9]{1,12})[,>]", re.MULTILINE)
 _BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
-_LONGEST_LINE = 1_000_000
-_MOST_HEADER_LINES = 1_000_000
 _MOST_TITLE_LINES = 20
 
 
@@ -34,7 +37,7 @@ def is_vcf(path: Path) -> bool:
 def _start(path: Path) -> bytes | None:
     with open_bytes(path) as file:
         titles = 0
-        for line in islice(iter(partial(file.readline, _LONGEST_LINE), b""), 100_000):
+        for line in islice(file, 100_000):
             if start := _START.match(line):
                 return start[2]
             if (titles := titles + (line[:2] not in (b"##", b'"#'))) > _MOST_TITLE_LINES:
@@ -51,18 +54,33 @@ def check_bgzip_end(path: Path) -> None:
                 raise InputError("is truncated: its bgzip end marker is missing", path)
 
 
+def read_header(path: Path) -> list[str]:
+    """The lines down to that of the columns. A BCF has them as text too."""
+    lines = []
+    with open_text(path, "replace") as file:
+        for line in file:
+            lines.append(line)
+            if re.match(_COLUMNS, line, re.IGNORECASE) and line.endswith("\n"):
+                return lines
+    if lines and lines[-1].startswith("#"):
+        raise InputError("is truncated: it ends within its VCF header", path)
+    lacking = "it has no line of eight columns, #CHROM to INFO, with tabs between them"
+    raise InputError(f"is not a readable VCF: {lacking}", path)
+
+
 @contextmanager
 def open_vcf(path: Path) -> Iterator["Vcf"]:
     check_bgzip_end(path)
+    header = read_header(path)
     if _start(path) != b"BCF\x02":
-        with open_text(path, errors="replace") as file:
-            yield Vcf.of(
-                path, file, iter(lambda: file.read(BLOCK_CHARACTERS) + file.readline(), "")
-            )
+        with open_text(path, "replace", STREAM) as file:
+            yield Vcf.of(path, list(islice(file, len(header))), text_blocks(file))
     else:
+        check_size(path, STREAM)
         with quiet_htslib():
             lines = _bcf_lines(path)
-            yield Vcf.of(path, lines, iter(lambda: "".join(islice(lines, 10_000)), ""))
+            header = next(lines).splitlines(keepends=True)
+            yield Vcf.of(path, header, iter(lambda: "".join(islice(lines, 10_000)), ""))
 
 
 def _bcf_lines(path: Path) -> Iterator[str]:
@@ -70,7 +88,7 @@ def _bcf_lines(path: Path) -> Iterator[str]:
 
     try:
         with pysam.VariantFile(str(path.resolve())) as bcf:
-            yield from str(bcf.header).splitlines(keepends=True)
+            yield str(bcf.header)
             yield from map(str, bcf)
     except (OSError, ValueError, NotImplementedError) as error:
         raise InputError("is truncated or corrupt", path) from error
@@ -86,23 +104,16 @@ class Vcf:
     skipped: int = 0
 
     @classmethod
-    def of(cls, path: Path, lines: Iterator[str], blocks: Iterator[str]) -> "Vcf":
-        """`blocks` goes on where the header of `lines` ends."""
-        meta: list[str] = []
-        for line in islice(lines, _MOST_HEADER_LINES):
-            if re.match(_COLUMNS, line, re.IGNORECASE) and line.endswith("\n"):
-                names = [name.strip('" ') for name in line.rstrip().split("\t")[9:]]
-                if "\ufffd" in line:
-                    raise InputError(f"its line of columns {NOT_UTF8}", path)
-                if len(set(names)) < len(names):
-                    raise InputError("has two sample columns of one name", path)
-                return cls(path, "\n".join(meta), names, len(meta) + 1, blocks)
-            meta.append(line.strip().removeprefix('"'))  # a spreadsheet quotes some lines
-        raise InputError(
-            "its VCF header is truncated, or has no line of eight columns, #CHROM to INFO, "
-            "with tabs between them",
-            path,
-        )
+    def of(cls, path: Path, header: list[str], body: Iterator[str]) -> "Vcf":
+        *meta, columns = header
+        if "\ufffd" in columns:
+            raise InputError(f"its line of columns {NOT_UTF8}", path)
+        names = [name.strip('" ') for name in columns.rstrip().split("\t")[9:]]
+        if len(set(names)) < len(names):
+            raise InputError("has two sample columns of one name", path)
+        # A spreadsheet quotes some lines.
+        text = "\n".join(line.strip().removeprefix('"') for line in meta)
+        return cls(path, text, names, len(header), body)
 
     @property
     def contig_lengths(self) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """How much accuracy survives the damage of a clinical sample, simulated onto real tumours.
 
 The figures hold only for patients whom the model never saw; list them with --samples.
+Run it from the repository's root, as `python -m benchmarks.damage`.
 """
 
 import tempfile
@@ -15,11 +16,11 @@ import numpy as np
 import pandas as pd
 import pysam
 
+from recipes.damage import SAMPLE, Damage, with_damage
 from tumortracer_tools.features import names
 from tumortracer_tools.features.assay_file import load_assay
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.damage import SAMPLE, Damage, with_damage
 from tumortracer_tools.features.mutations.somatic import SomaticFilter
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.features.table import FeatureTable

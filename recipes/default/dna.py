@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from recipes.damage import DAMAGES, SAMPLE, Damage, with_damage
 from recipes.default.manifest import SETTINGS, Data, read_tsv, studies
 from tumortracer_tools import taxonomy
 from tumortracer_tools.features.assay_file import load_assay
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.copy_number import cn_to_genes
-from tumortracer_tools.features.damage import DAMAGES, SAMPLE, Damage, with_damage
 from tumortracer_tools.features.fusions import fusions_to_features
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.features.table import FeatureTable

@@ -15,10 +15,10 @@ from clinical_calls import (
     kras_g12d,
     write_calls,
 )
+from recipes.damage import DAMAGES, with_damage
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.calls import call_to_features
-from tumortracer_tools.features.damage import DAMAGES, with_damage
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.formats.calls.records import COMMON
 from tumortracer_tools.genome.transcripts import transcripts

@@ -52,6 +52,27 @@ def test_an_impure_tumour_or_a_subclone_keeps_its_calls(tmp_path, spectrum, coun
     assert dropped(table, "impure") == dropped(table, "subclone") == {}
 
 
+@pytest.mark.parametrize("spectrum", [FORMALIN, OXIDATION])
+@pytest.mark.parametrize(("fraction", "others"), [(0.23, 0.55), (0.23, 0.23), (0.17, 0.17)])
+def test_a_clone_is_kept_even_with_the_spectrum_of_damage(tmp_path, spectrum, fraction, others):
+    table = convert(tmp_path, {"s": calls(spectrum, 150, fraction, 1) + calls(MIXED, 8, others)})
+    assert dropped(table, "s") == {}
+    assert table.samples["s"].problems == ()
+
+
+def test_temozolomide_in_subclones_is_not_formalin(tmp_path):
+    spectrum = ["ACC>T", "TCC>T", "GCC>T", "CCC>T", "ACT>T", "TCT>T"] * 2 + ["GCA>T"]
+    treated = [calls(spectrum, 50, fraction, n) for n, fraction in enumerate((0.06, 0.13, 0.23), 1)]
+    table = convert(tmp_path, {"s": sum(treated, calls(MIXED, 8, 0.55))})
+    assert dropped(table, "s") == {}
+
+
+def test_an_unlisted_spectrum_at_every_fraction_is_the_tumours(tmp_path):
+    spectrum = ["GCA>T", "GCC>T", "GCT>T", "GCG>T", "CCT>A", "TCT>A", "CCT>A", "ATA>C"]
+    table = convert(tmp_path, {"s": calls(spectrum, 300, 0.07) + calls(spectrum, 100, 0.11, 1)})
+    assert dropped(table, "s") == {}
+
+
 def test_a_hotspot_among_the_damage_is_kept(tmp_path):
     table = convert(tmp_path, {"s": [kras_g12d(0.05), *calls(FORMALIN, 40, 0.05)]})
     assert values(table, prefix="gene:") == {"gene:KRAS": 1}

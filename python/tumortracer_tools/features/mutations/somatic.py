@@ -32,7 +32,7 @@ MISMAPPED = "clustered, likely mismapped"
 COMMON_FREQUENCY = 0.01
 # About one somatic call in a thousand is a common variant by chance.
 _FEWEST_COMMON, _LEAST_COMMON_SHARE = 5, 0.15
-_FEWEST_LOST = 10  # true calls removed with the artefacts, for the loss to skew a spectrum
+_FEWEST_MISTAKEN = 10  # true calls removed and artefacts kept, for them to skew a spectrum
 _BLOOD_GENES = ("DNMT3A", "TET2", "ASXL1", "PPM1D", "JAK2", "SF3B1", "SRSF2", "GNB1")
 _BLOOD_FRACTION = 0.1
 _NEAR_HOTSPOT, _CLUSTER = 6, 50_000  # bases
@@ -137,8 +137,10 @@ class SomaticFilter:
             "all {} somatic coding calls look like formalin or oxidation artefacts",
             gone,
         )
+        mistaken = self._count(np.minimum(probability, 1 - probability) * ~unmeasured)
+        true_left = left - self._count(probability * ~removed)
         self._mark(
-            self._count((1 - probability) * removed) > np.maximum(2 * left, _FEWEST_LOST),
+            mistaken > np.maximum(2 * true_left, _FEWEST_MISTAKEN),
             "formalin or oxidation artefacts lie at the same allele fractions as most of the "
             "tumour's own calls, and cannot be told from them",
         )

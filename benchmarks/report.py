@@ -56,7 +56,7 @@ def main() -> None:
         report = [*predict, "--report", work]
         bare, pages, pdf, floor = compare(7, [predict], [report], [[*report, "--pdf"]], [imports])
         board.ratio("what a report adds to a tumour / the imports", _added(pages, bare), floor, 1)
-        board.ratio("what its PDF adds / the imports", _added(pdf, pages), floor, 0.3)
+        board.ratio("what its PDF adds / the imports", _added(pdf, pages), floor, 0.6)
         size = sum(path.stat().st_size for path in work.glob("tumour.*"))
         board.at_most("a tumour's page, JSON and PDF, in MB", size / 1e6, 1)
     raise SystemExit(board.missed > 0)

@@ -1,40 +1,92 @@
-from hypothesis import given
-from hypothesis import strategies as st
-from reportlab.pdfbase.pdfmetrics import stringWidth
+"""The PDF as Poppler reads and draws it."""
 
-from tumortracer_tools.report.drawing import Drawing, Text
-from tumortracer_tools.report.pdf_pages import Strip, paginate, wrap
+import re
+import subprocess
 
+import pytest
 
-@given(st.lists(st.text("iW ж\n", max_size=90), min_size=1, max_size=2), st.integers(20, 200))
-def test_wrapped_text_is_whole_and_stays_in_its_column(contents, width):
-    lines = wrap([Text(5, 0, content, size=8) for content in contents], width)
-    texts = [text for line in lines for text in line]
-    assert "".join(text.text for text in texts).replace(" ", "") == "".join(
-        "".join(contents).split()
-    )
-    for line in lines:
-        end = 5
-        for text in line:
-            assert text.x >= end
-            end = text.x + stringWidth(text.text, "DejaVuSans", 8)
-        assert end <= 5 + width + 1e-6
+from tumortracer_tools.report import pdf
+from tumortracer_tools.report.blocks import Cell, Paragraph, Section, Table
 
-
-def strip(name, height, **settings):
-    return Strip(Drawing(name, "", height), **settings)
-
-
-def names(strips):
-    return ["".join(own.drawing.title for own in page) for page in paginate(strips)]
-
-
-def test_a_heading_goes_to_the_next_page_with_what_it_heads():
-    strips = [strip("a", 700), strip("H", 10, keep_with_next=True), strip("b", 100)]
-    assert names(strips) == ["a", "Hb"]
+# Neighbours differ in ways that a font, the wrapping or the footer's length could hide.
+NAMES = [
+    *("患者一号", "患者二号", "やまだ", "ヤマダ", "김민수", "김민서", "محمد", "أحمد", "राम", "रमा"),
+    *(
+        "🧬",
+        "🦀",
+        "A1",
+        "\u04101",
+        "\u00e9",
+        "e\u0301",
+        "a b",
+        "a  b",
+        "a\u200db",
+        "一",
+        "<U+4E00>",
+    ),
+    *("W" * 119 + "1", "W" * 119 + "2", "W" * 300 + "1", "W" * 300 + "2"),
+]
 
 
-def test_a_table_repeats_its_header_and_a_row_taller_than_a_page_is_divided():
-    header = [strip("H", 10, keep_with_next=True)]
-    lines = [strip(name, 300, header=header, keep_with_next=name != "c") for name in "abc"]
-    assert names([*header, *lines]) == ["Hab", "Hc"]
+@pytest.fixture
+def written(monkeypatch, tmp_path):
+    def write(name, *blocks):
+        parts = [Section("first", "Title", blocks), Section("evidence", "Evidence", [])]
+        monkeypatch.setattr(pdf, "sections", lambda _: parts)
+        report = {"sample": name, "headline": "No call.", "notice": "The end."}
+        pdf.write_pdf(report | {"prediction": {"called": "no"}}, tmp_path / "report.pdf")
+        return tmp_path / "report.pdf"
+
+    return write
+
+
+@pytest.fixture
+def poppler(program):
+    return lambda tool, *words: subprocess.check_output([program(tool), *map(str, words)])
+
+
+@pytest.fixture
+def pages(poppler):
+    return lambda path: poppler("pdftotext", "-raw", path, "-").decode().split("\f")[:-1]
+
+
+def test_no_two_names_print_alike_on_a_later_page(written, poppler):
+    drawn = {poppler("pdftoppm", "-f", 2, "-r", 50, "-gray", written(name)) for name in NAMES}
+    assert len(drawn) == len(NAMES)
+
+
+@pytest.mark.parametrize("name", ["P1", "Ωμέγα Жук", "患者一号", "김민수", "राम", "🧬"])
+def test_a_search_finds_the_name_on_every_page(written, pages, name):
+    assert [name in page for page in pages(written(name))] == [True, True]
+
+
+def test_only_letters_that_cannot_be_drawn_are_code_points(written, pages, poppler):
+    path = written("Zoë Ж 肺 م 😀")
+    assert "of Zoë Ж <U+80BA> <U+0645> <U+1F600> [" in pages(path)[0]
+    fonts = poppler("pdffonts", path).decode().splitlines()[2:]
+    assert [line.split()[-5] for line in fonts] == ["yes", "yes"]  # embedded
+
+
+def test_markup_stays_text(written, pages):
+    text = "<b>x</i> &amp; <br/> 'y'"
+    table = Table("t", [text], [1], [[Cell(text, note=text)]])
+    first, second = pages(written(text, Paragraph(text), Paragraph(text, "warning"), table))
+    assert (first.count(text), second.count(text)) == (7, 1)
+
+
+def test_a_long_table_repeats_its_header_and_loses_no_row(written, pages):
+    rows = [[Cell(f"row{n}"), Cell("5%", bar=0.5)] for n in range(150)]
+    *of_table, _ = pages(written("P1", Table("t", ["Gene", "Share"], [1, 1], rows)))
+    assert len(of_table) == 3 and "row0" in of_table[0]
+    assert all(page.count("Gene") == 1 and "P1. Research" in page for page in of_table)
+    assert re.findall(r"row\d+", "".join(of_table)) == [f"row{n}" for n in range(150)]
+
+
+@pytest.mark.parametrize("header", [[], ["Input", "Account"]])
+@pytest.mark.parametrize("text", ["Q" * 20_000, "QQQQ " * 5_000], ids=["one word", "many"])
+def test_text_longer_than_a_page_is_whole_and_within_the_margins(written, poppler, header, text):
+    rows = [[Cell("before"), Cell("x")], [Cell("long"), Cell(text, note="end")]]
+    path = written("W" * 300, Table("t", header, [1, 4], rows), Paragraph(text, "warning"))
+    words = poppler("pdftotext", "-bbox", path, "-").decode()
+    assert words.count("Q") == 2 * 20_000
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', words))) < 595 - 36

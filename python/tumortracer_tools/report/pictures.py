@@ -3,10 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tumortracer_tools.features.names import (
-    BIN,
-    SBS6,
-)
+from tumortracer_tools.features.names import BIN, SBS6
 from tumortracer_tools.features.table import Kind
 from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS
 from tumortracer_tools.modalities.calls.findings import spectrum

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from call_fixtures import values
@@ -13,6 +14,8 @@ from clinical_calls import (
     dropped,
     kras_g12d,
 )
+from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.options import FeatureOptions
 
 
 @pytest.mark.parametrize(
@@ -71,6 +74,15 @@ def test_an_unlisted_spectrum_at_every_fraction_is_the_tumours(tmp_path):
     spectrum = ["GCA>T", "GCC>T", "GCT>T", "GCG>T", "CCT>A", "TCT>A", "CCT>A", "ATA>C"]
     table = convert(tmp_path, {"s": calls(spectrum, 300, 0.07) + calls(spectrum, 100, 0.11, 1)})
     assert dropped(table, "s") == {}
+
+
+def test_a_real_hypermutated_tumour_keeps_every_call(shared, tmp_path):
+    name, maf = "P-0007076-T03-IM5", tmp_path / "calls.maf"
+    cohort = pd.read_csv(shared / "data/panel/msk_impact_2017.maf.gz", sep="\t", dtype=str)
+    cohort[cohort["Tumor_Sample_Barcode"] == name].to_csv(maf, sep="\t", index=False)
+    reference = shared / "data/reference/GRCh37.sparse.fa.gz"
+    table = call_to_features([maf], FeatureOptions(assay="IMPACT410", reference=reference))
+    assert table.samples[name].accounting["records kept"] == "168"
 
 
 def test_a_hotspot_among_the_damage_is_kept(tmp_path):

@@ -24,7 +24,7 @@ def calls(samples, assay=PANEL):
     return FeatureTable.of("calls", dict.fromkeys(samples, SampleInfo(assay)), frame)
 
 
-def trained(*groups):
+def trained(*groups, seed=0):
     """From groups of a number of tumours, their site, their rows and their assay."""
     tables, sites = [], {}
     for count, site, rows, assay in groups:
@@ -32,7 +32,7 @@ def trained(*groups):
         sites |= dict.fromkeys(names, site)
         tables.append(calls(dict.fromkeys(names, rows), assay))
     labels = pd.DataFrame({"sample": list(sites), "site": list(sites.values())})
-    return tt.train(Cohort.of(tables), labels, folds=2)
+    return tt.train(Cohort.of(tables), labels, folds=2, seed=seed)
 
 
 def chance(model, site, rows, assay):
@@ -79,30 +79,31 @@ def test_the_assay_says_nothing_of_the_class():
 
 
 @pytest.fixture(scope="module")
-def with_a_small_panel():
-    return trained(
-        (40, "colorectum", KRAS | APC | {"burden:nonsynonymous": 2}, LARGE),
-        (40, "colorectum", KRAS, PANEL),
-        (80, "pancreas", KRAS, LARGE),
-    )
+def colorectal_chance():
+    """The mean of three models, since one alone varies much with its seed on so few genes."""
+    groups = [
+        (200, "colorectum", KRAS | APC | {"burden:nonsynonymous": 2}, LARGE),
+        (200, "colorectum", KRAS, PANEL),
+        (400, "pancreas", KRAS, LARGE),
+    ]
+    models = [trained(*groups, seed=seed) for seed in range(3)]
+    return lambda rows, assay: np.mean([chance(m, "colorectum", rows, assay) for m in models])
 
 
-def test_one_small_panel_does_not_hide_the_other_genes(with_a_small_panel):
-    assert chance(with_a_small_panel, "colorectum", KRAS | APC, LARGE) > 0.9
+def test_one_small_panel_does_not_hide_the_other_genes(colorectal_chance):
+    assert colorectal_chance(KRAS | APC, LARGE) > 0.9
 
 
-def test_a_gene_that_was_not_sequenced_is_not_wild_type(with_a_small_panel):
+def test_a_gene_that_was_not_sequenced_is_not_wild_type(colorectal_chance):
     without_apc = Assay("gap", "panel", LARGE.genes - {"APC"})
-    wild_type, *unknown = (
-        chance(with_a_small_panel, "colorectum", KRAS, own) for own in (LARGE, without_apc, PANEL)
-    )
+    wild_type, *unknown = (colorectal_chance(KRAS, assay) for assay in (LARGE, without_apc, PANEL))
     assert wild_type < 0.1
     assert min(unknown) > 4 * wild_type
 
 
-def test_a_call_counts_in_a_gene_that_is_covered_in_part(with_a_small_panel):
+def test_a_call_counts_in_a_gene_that_is_covered_in_part(colorectal_chance):
     amplicons = Assay("amplicons", "panel", partial_genes=frozenset({"APC", "KRAS"}))
-    assert chance(with_a_small_panel, "colorectum", KRAS | APC, amplicons) > 0.8
+    assert colorectal_chance(KRAS | APC, amplicons) > 0.8
 
 
 def test_a_driver_is_stressed_and_a_passenger_of_a_much_mutated_class_is_not():

@@ -17,12 +17,17 @@ from tumortracer_tools.features.batch import (
     with_name,
 )
 from tumortracer_tools.features.discrete_calls import discrete_features
+from tumortracer_tools.features.gene_ratios import (
+    LAYOUT_BUILD,
+    as_segments,
+    in_known_unit,
+    spans_genome,
+)
 from tumortracer_tools.features.options import DEFAULT_OPTIONS, FeatureOptions, Paths, as_paths
 from tumortracer_tools.features.segment_features import segment_features
 from tumortracer_tools.features.table import FeatureTable, combine
 from tumortracer_tools.formats.segments import read_copy_number
 from tumortracer_tools.formats.segments.genes import GeneValues
-from tumortracer_tools.genome.builds import Build
 
 
 def cn_to_genes(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTIONS) -> FeatureTable:
@@ -30,12 +35,12 @@ def cn_to_genes(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTIONS) ->
     paths = as_paths(paths)
     check_inputs(paths, options)
     sample, samples, files = options.sample, options.samples, options.files
-    assay, build, all_genes = options.assay, options.build, options.all_genes
+    assay, build = options.assay, options.build
     stated = load_assay(assay, build) if assay else None
     listed = sample_assays(samples, build) if samples else {}
 
     assay_named = cache(lambda text: load_assay(text, build))
-    convert = remembering_last(lambda path, own: _convert(path, build, own, {}, all_genes))
+    convert = remembering_last(lambda path, own: _convert(path, options, own, {}))
 
     def one_sample(entry: SampleFiles) -> FeatureTable:
         own = assay_named(entry.assay) if entry.assay else listed.get(entry.sample)
@@ -45,24 +50,27 @@ def cn_to_genes(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTIONS) ->
         table = run_batch("segments", files, one_sample, options.keep_going)
     else:
         own = listed.get(sample) if sample else None
-        tables = [_convert(path, build, own or stated, listed, all_genes) for path in paths]
+        tables = [_convert(path, options, own or stated, listed) for path in paths]
         table = with_name(combine(tables), sample)
     return table if stated or files else _with_unlisted_marked(table, listed)
 
 
 def _convert(
-    path: Path,
-    build: Build | None,
-    stated: Assay | None,
-    listed: Mapping[str, Assay | None],
-    all_genes: bool,
+    path: Path, options: FeatureOptions, stated: Assay | None, listed: Mapping[str, Assay | None]
 ) -> FeatureTable:
     def assay_of(name: str, default: Assay = EXOME) -> Assay:
         return listed.get(name) or stated or default
 
-    found = read_copy_number(path)
+    build, all_genes = options.build, options.all_genes
+    found = read_copy_number(path, options.tumor_column)
     if isinstance(found, GeneValues):
-        return discrete_features(found, path, assay_of, all_genes)
+        found = in_known_unit(found, path)
+        if not spans_genome(found):
+            return discrete_features(found, assay_of, all_genes)
+        # Genes are named, not placed, so either build would do.
+        table = segment_features(as_segments(found, path), path, LAYOUT_BUILD, assay_of, all_genes)
+        samples = {name: replace(info, build=None) for name, info in table.samples.items()}
+        return replace(table, samples=samples)
     if build and found.build and build != found.build:
         raise InputError(f"its header is that of {found.build}, not {build}", path)
     if (build := build or found.build) is None:

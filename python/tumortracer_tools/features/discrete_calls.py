@@ -3,22 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import EXOME, Assay
 from tumortracer_tools.features.names import CALL
 from tumortracer_tools.features.segment_features import ALTERED, STATES
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.formats.gene_matrix import GeneMatrix
-from tumortracer_tools.formats.segments.genes import GeneValues
+from tumortracer_tools.formats.segments.genes import CALLS, GeneValues
 from tumortracer_tools.genome.genes import cancer_genes
 
-LEVELS = (-2, -1.5, -1, 0, 1, 2)
 MAX_PANEL_GENES = 2_000
 # Where a deep loss and a loss end, and where a gain and an amplification begin. Twofold is the
 # rule behind MSK-IMPACT's calls, and six copies is FoundationOne's.
@@ -26,11 +23,11 @@ _EDGES = {"fold change": (0.5, 2**-ALTERED, 2**ALTERED, 2), "copy number": (0.5,
 
 
 def discrete_features(
-    found: GeneValues, path: Path, assay_of: Callable[[str, Assay], Assay], all_genes: bool
+    found: GeneValues, assay_of: Callable[[str, Assay], Assay], all_genes: bool
 ) -> FeatureTable:
     """`assay_of` gives a sample's assay, or the second argument where none is stated."""
     matrix = found.matrix
-    calls = _by_gene(replace(matrix, values=_levels(found, path)))
+    calls = _by_gene(replace(matrix, values=_levels(found)))
     genes, by_sample = calls.index, calls.to_numpy().T
 
     @cache
@@ -48,8 +45,8 @@ def discrete_features(
         for assay in set(assays)
     }
     values = np.where([wanted[assay] for assay in assays], by_sample, np.nan)
-    accounting = {"format": found.format, "unit": "discrete calls"}
-    if found.unit in _EDGES:
+    accounting = {"format": found.format, "unit": CALLS}
+    if found.unit != CALLS:
         accounting["called from"] = found.unit
     accounting["genes read"] = str(len(matrix.symbols))
     if unknown := np.count_nonzero(matrix.symbols.isna()):
@@ -60,7 +57,7 @@ def discrete_features(
         problems = []
         if not kept:
             problems.append("no gene of the assay has a copy-number call")
-        elif found.unit not in _EDGES and kept >= 20 and np.count_nonzero(own == 2) > kept / 2:
+        elif found.unit == CALLS and kept >= 20 and np.count_nonzero(own == 2) > kept / 2:
             problems.append("most genes have the call 2, as if these were numbers of copies")
         samples[name] = SampleInfo(
             assay, None, tuple(problems), accounting | {"genes kept": str(kept)}
@@ -69,20 +66,12 @@ def discrete_features(
     return FeatureTable.of_matrix("segments", samples, CALL.of(genes), values, (states, STATES))
 
 
-def _levels(found: GeneValues, path: Path) -> NDArray[np.float32]:
+def _levels(found: GeneValues) -> NDArray[np.float32]:
     values = found.matrix.values
     if found.unit in _EDGES:
         deep, loss, gain, high = _EDGES[found.unit]
         reached = [np.isnan(values), values < deep, values < loss, values >= high, values > gain]
         return np.select(reached, [np.nan, -2, -1, 2, 1], 0).astype(np.float32)
-    other = ~(np.isin(values, LEVELS) | np.isnan(values))
-    if other.any():
-        raise InputError(
-            f"has the value {values[other][0]:g}, but a table of genes must hold discrete calls "
-            "from -2 to 2, or a column named fold_change or copy_number; for log2 ratios, give the "
-            "segments",
-            path,
-        )
     return values
 
 

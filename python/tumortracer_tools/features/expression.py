@@ -9,7 +9,7 @@ import pandas as pd
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import TRANSCRIPTOME
 from tumortracer_tools.features.batch import check_inputs, remembering_last, run_batch, with_name
-from tumortracer_tools.features.expression_units import UnusableError, to_tpm
+from tumortracer_tools.features.expression_units import CENTRED, UnusableError, to_tpm
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.options import DEFAULT_OPTIONS, FeatureOptions, Paths, as_paths
 from tumortracer_tools.features.profile import Floats
@@ -80,6 +80,9 @@ def _convert(path: Path, unit: Unit) -> FeatureTable:
         own["unit"] = converted.unit
         own["scale"] = converted.scale
         samples[name] = SampleInfo(TRANSCRIPTOME, accounting=read | own)
+    # Among z-scores, a sample that is high in most genes would pass for logs.
+    if 2 * sum(CENTRED in info.problems for info in samples.values()) > len(samples):
+        raise InputError(CENTRED, path)
     if all(info.problems for info in samples.values()):
         raise InputError(samples[matrix.samples[0]].problems[0], path)
     del expression, matrix  # as large as the result

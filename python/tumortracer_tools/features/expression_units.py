@@ -20,6 +20,10 @@ MIN_COUNTS_SLOPE = -0.2
 MAX_TPM_SUM = 5 * MILLION
 MAX_TPM_MEDIAN = 250
 NOT_TPM = "as given, which is not TPM"
+CENTRED = (
+    "the values are centred, as z-scores and log ratios are, and no longer say how much of each "
+    "gene there is; give TPM or counts, such as cBioPortal's file without zscores in its name"
+)
 _LOWEST_LEVELS = 20
 _MIN_GENES_TO_SEE_A_GAP = 1_000
 
@@ -131,10 +135,7 @@ def _is_logged(values: Floats, unit: Unit) -> bool:
     if values.min() < 0:
         middle, upper = np.quantile(values, [0.5, 0.75])
         if (middle < 0.75 or upper < 2) and np.mean(values < 0) > 0.02:
-            raise UnusableError(
-                "the values are centred, as z-scores and log ratios are, and no longer say how "
-                "much of each gene there is; give TPM or counts"
-            )
+            raise UnusableError(CENTRED)
         if (top > MAX_LOG2 or unit not in ("auto", "log2")) and np.mean(values < 0) > 0.1:
             raise UnusableError("many values are negative, which TPM and counts never are")
     if unit == "log2":

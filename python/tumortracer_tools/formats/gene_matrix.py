@@ -59,15 +59,16 @@ def gene_columns(table: Table) -> list[int]:
     return named if 0 in named or is_counter else [*named, 0]
 
 
-def sample_columns(table: Table) -> dict[str, int]:
-    """Every column that is neither a gene's name nor a note on it."""
+def sample_columns(table: Table, first: int = 0) -> dict[str, int]:
+    """From the `first` on, every column that is neither a gene's name nor a note on it."""
 
     def is_text(place: int) -> bool:
         cells = [row[place] for row in table.first_rows[:20] if place < len(row)]
         return not any(map(is_number, cells)) and not set(cells) <= set(MISSING)
 
     # The first column names the genes, under any heading, unless the last one does.
-    first = 0 if table.header[0] and len(table.header) - 1 in gene_columns(table) else 1
+    if not (table.header[0] and len(table.header) - 1 in gene_columns(table)):
+        first = max(first, 1)
     places = [
         place
         for place, name in enumerate(table.keys)
@@ -166,12 +167,12 @@ def _human_symbols(columns: tuple[tuple[str, ...], ...]) -> "pd.Index[str]":
 
 
 def _symbols(names: "pd.Index[str]") -> NDArray[np.object_]:
-    """Also reads joined names: `TP53|7157`, `TP53 (7157)`, `ENST...|ENSG...`, `ENSG..._TP53`;
-    and `NKX2.1`, which is how R writes NKX2-1.
+    """Also reads joined names: `TP53|7157`, `TP53 (7157)`, `ENST...|ENSG...`, `ENSG..._TP53`,
+    `MSTRG.7|TP53`; and `NKX2.1`, which is how R writes NKX2-1.
     """
     names = names.where(~names.isin(MISSING), "")  # NA is also a former symbol of XK
     symbols = current_symbols(names).to_numpy(dtype=object, copy=True)
-    for pattern in (r"(ENSG\d{11})", r"[|(](\d+)\)?$", r"^([^|( ]+) ?[|(]"):
+    for pattern in (r"(ENSG\d{11})", r"[|(](\d+)\)?$", r"^([^|( ]+) ?[|(]", r"\|([^|]+)$"):
         unknown = np.flatnonzero(pd.isna(symbols))
         parts = pd.Series(names[unknown]).str.extract(pattern, expand=False).fillna("")
         symbols[unknown] = current_symbols(pd.Index(parts)).to_numpy(dtype=object)

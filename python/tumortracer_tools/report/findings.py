@@ -114,6 +114,7 @@ def _fusions(fusions: Measured, _: ClassProfiles) -> dict[str, Any]:
         {
             "name": fusion_name(name, fusions),
             "genes": genes,
+            "five_prime": [order.partition("::")[0] for order in _orders(name, fusions)],
             "cancer_gene": not cancer_genes().isdisjoint(genes),
         }
         for name, genes in sorted(events.items())
@@ -121,11 +122,17 @@ def _fusions(fusions: Measured, _: ClassProfiles) -> dict[str, Any]:
     return {"fusions": rows}
 
 
+def _orders(feature: str, fusions: Measured) -> list[str]:
+    return [order for order in fusions.notes.get(feature, "").split(", ") if "::" in order]
+
+
 def fusion_name(feature: str, fusions: Measured) -> str:
-    """The 5' gene comes first, where the caller said which it is."""
+    """`A::B` means that A is the 5' gene, so it is written only where the source said so."""
     genes = feature.partition(":")[2]
+    if orders := _orders(feature, fusions):
+        return f"{' and '.join(orders)} fusion"
     if feature.startswith(FUSION):
-        return f"{(fusions.notes.get(feature) or genes).replace(', ', ' and ')} fusion"
+        return f"fusion between {genes.replace('::', ' and ')}"
     where = "within" if feature.startswith(INTRAGENIC) else "of"
     return f"rearrangement {where} {genes}"
 

@@ -1,22 +1,84 @@
-"""Expression from any quantifier, told apart by its columns.
+"""Expression from any quantifier, told apart by its columns."""
 
-A reader is a module with `recognises(table)` and `read(table)`.
-"""
-
+import re
 from pathlib import Path
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.delimited import open_table
-from tumortracer_tools.formats.expression import gdc_star, headerless, matrix, rsem, salmon
-from tumortracer_tools.formats.expression.records import Expression
+from tumortracer_tools.formats.columns import GENE, SAMPLE
+from tumortracer_tools.formats.delimited import Table, open_table, sample_named_after
+from tumortracer_tools.formats.expression.records import Expression, Unit
+from tumortracer_tools.formats.gene_matrix import (
+    GeneMatrix,
+    is_gene,
+    read_gene_matrix,
+    sample_columns,
+    without_further_headers,
+)
+from tumortracer_tools.formats.mistaken import refuse_mistaken
+from tumortracer_tools.formats.numbers import MISSING, is_number
 
-READERS = (salmon, rsem, gdc_star, headerless, matrix)
+# A format, its unit, and the columns that tell it, of which the last is read.
+_QUANTIFIERS: tuple[tuple[str, Unit, tuple[str, ...]], ...] = (
+    ("salmon", "tpm", ("Name", "NumReads", "TPM")),
+    ("kallisto", "tpm", ("target_id", "est_counts", "tpm")),
+    ("RSEM", "tpm", ("gene_id", "expected_count", "TPM")),
+    ("GDC STAR counts", "tpm", ("gene_id", "unstranded", "tpm_unstranded")),
+    ("GDC STAR counts", "counts", ("gene_id", "unstranded")),
+)
+# In order of preference.
+_UNIT_COLUMNS = ("TPM", "FPKM", "RPKM", "count", "counts", "raw_count", "read_count", "expression")
+_GCT_3 = re.compile(r"#1\.3\W+\d+\W+(\d{1,9})\W+\d+\W+(\d{1,2})\b")
 
 
 def read_expression(path: Path) -> Expression:
     table = open_table(path)
-    if table.has("CHROM", "POS", "REF", "ALT"):
-        raise InputError("holds variants, not expression; give it as calls", path)
-    reader = next(reader for reader in READERS if reader.recognises(table))
-    expression: Expression = reader.read(table)
-    return expression
+    refuse_mistaken(table, "expression")
+    for name, unit, columns in _QUANTIFIERS:
+        if table.has(*columns):
+            return Expression(name, unit, _one_sample(table, columns[-1]))
+    if sizes := _GCT_3.match("".join(table.head[:2])):
+        return _gct(table, *map(int, sizes.groups()))
+    if _lacks_header(table):
+        return _headerless(table)
+    if table.has(SAMPLE, GENE):
+        raise InputError("has one row a sample and gene; give one column a sample", path)
+    table = without_further_headers(table)
+    if (column := table.find(*_UNIT_COLUMNS)) is None:
+        return Expression("matrix", "auto", read_gene_matrix(table, sample_columns(table)))
+    # People keep the heading TPM over logged values, so the values still decide.
+    unit = "fpkm" if table.keys[column] in ("fpkm", "rpkm") else "auto"
+    return Expression("gene table", unit, _one_sample(table, table.header[column]))
+
+
+def _one_sample(table: Table, column: str) -> GeneMatrix:
+    return read_gene_matrix(table, {sample_named_after(table.path): table.column(column)})
+
+
+def _gct(table: Table, samples: int, rows_of_notes: int) -> Expression:
+    """Version 1.3 has notes on genes before the samples' columns, and on samples above the rows."""
+    table = open_table(table.path, naming=re.split(r"[\t,;]", "".join(table.head[2:3])))
+    for _ in range(min(rows_of_notes, len(table.first_rows))):
+        table = table.without_first_row()
+    columns = sample_columns(table, first=len(table.header) - samples)
+    return Expression("GCT", "auto", read_gene_matrix(table, columns))
+
+
+def _lacks_header(table: Table) -> bool:
+    """Samples may be numbered, but no one heads the genes with a word that holds a digit."""
+    first, last = table.header[0], table.header[-1]
+    if not (is_number(last) or last in MISSING):
+        return False
+    return re.fullmatch(r"N_unmapped|\S*\d\S*", first) is not None or is_gene(first)
+
+
+def _headerless(table: Table) -> Expression:
+    """One sample: HTSeq's counts, STAR's ReadsPerGene.out.tab, or genes and values."""
+    if table.header[0] == "N_unmapped":
+        matrix = _one_sample(table.headerless(["gene", "value"]), "value")
+        return Expression("STAR counts", "counts", matrix)
+    # HTSeq puts further names of a gene between its id and its count.
+    further = table.header[1:-1]
+    if any(map(is_number, further)):
+        raise InputError("has no header; add a first line that names the samples", table.path)
+    names = ["gene_id", *["gene_name", *[""] * len(further)][: len(further)], "value"]
+    return Expression("gene list", "auto", _one_sample(table.headerless(names), "value"))

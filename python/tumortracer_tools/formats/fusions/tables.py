@@ -1,13 +1,14 @@
-"""Tables with a row for each rearrangement. They are told apart by their columns."""
+"""Any table with a row for each rearrangement, read by what its columns are called."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import SAMPLE, Names
+from tumortracer_tools.formats.calls import verdicts
+from tumortracer_tools.formats.calls.records import NOT_SOMATIC
+from tumortracer_tools.formats.columns import GENE_PAIR, SAMPLE_OR_PATIENT, key, partner
 from tumortracer_tools.formats.delimited import open_table
 from tumortracer_tools.formats.fusions.records import (
     GERMLINE,
@@ -17,129 +18,130 @@ from tumortracer_tools.formats.fusions.records import (
     FusionFile,
     Rearrangement,
     gene_named,
+    pair_named,
 )
-from tumortracer_tools.formats.numbers import MISSING
+from tumortracer_tools.formats.mistaken import refuse_mistaken
 from tumortracer_tools.genome.breakpoints import gene_at
-from tumortracer_tools.genome.builds import build_named, chromosome
+from tumortracer_tools.genome.builds import BUILDS, build_named, chromosome
+from tumortracer_tools.genome.genes import listed_genes
 
 LOW_CONFIDENCE = "low confidence"
 Row = Mapping[str, Any]  # lacks the columns that the table lacks
-_TRUE = ("true", "yes", "1")
-
-
-@dataclass(frozen=True)
-class Layout:
-    caller: str
-    needs: Mapping[str, Names]
-    may_have: Mapping[str, Names]
-    record: Callable[[Row], Rearrangement]
-
-
-def _pair(row: Row, is_ordered: bool, dropped: str = "") -> Rearrangement:
-    genes = gene_named(row["gene1"]), gene_named(row["gene2"])
-    return Rearrangement(row.get("sample", UNNAMED), *genes, is_ordered, dropped)
-
-
-def _cbioportal(row: Row) -> Rearrangement:
-    build = build_named(row.get("build", ""))
-    chroms = [chromosome(row.get(f"chrom{side}", "")) for side in "12"]
-    named = [gene_named(row[f"gene{side}"]) for side in "12"]
-    genes = named.copy()
-    for side, position in enumerate(row.get(f"position{side}", 0) for side in "12"):
-        if build and position > 0 and not genes[side]:
-            # Some rows give the two positions in the other order than the two names.
-            found = gene_at(build, chroms[side], position)
-            genes[side] = found.symbol if found and found.symbol not in named else ""
-    # Where the other end lies in no gene, MSK-IMPACT names the one gene twice.
-    if genes[0] == genes[1] and all(chroms) and chroms[0] != chroms[1]:
-        genes[1] = ""
-    # The sites stand in any order; only `Protein Fusion: in frame {EML4:ALK}` gives 5' first.
-    stated = re.search(r"[({]([^(){}:]+?)(?:::|[:-])([^(){}]+)[)}]", row.get("event", ""))
-    order = list(map(gene_named, stated.groups())) if stated else []
-    is_ordered = sorted(order) == sorted(genes)
-    first, second = order if is_ordered else genes
-    dropped = GERMLINE if row.get("status", "").upper() == "GERMLINE" else ""
-    return Rearrangement(row["sample"], first, second, is_ordered, dropped)
-
-
-def _arriba(row: Row) -> Rearrangement:
-    """A filter that took only some reads gives their number; without one it took the event."""
-    filters = [name for name in row.get("filters", "").split(",") if name not in MISSING]
-    dropped = LOW_CONFIDENCE if row["confidence"].lower() == "low" else ""
-    if not all(name.endswith(")") for name in filters):
-        dropped = REJECTED
-    return _pair(row, not re.search("5'-5'|3'-3'", row.get("type", "")), dropped)
-
-
-def _gene_pairs(row: Row) -> Rearrangement:
-    """DRAGEN writes remarks after the verdict, as in `PASS;LOW_ALT_TO_REF`."""
-    verdict = row.get("filter", "").split(";")[0]
-    is_kept = verdict.upper() == "PASS" or verdict in MISSING
-    if "keep" in row:
-        is_kept = row["keep"].lower() in _TRUE
-    return _pair(row, row.get("ordered", "").lower() in _TRUE, "" if is_kept else REJECTED)
-
-
-_GENES = {"gene1": ("gene1", "gene_a"), "gene2": ("gene2", "gene_b")}
-_VERDICTS = {"filter": ("filter",), "ordered": ("fusion_directionality_known",)}
-ARRIBA = Layout(
-    "Arriba",
-    _GENES | {"confidence": ("confidence",), "reads": ("split_reads1",)},
-    {"filters": ("filters",), "type": ("type",)},
-    _arriba,
-)
-LAYOUTS = (
-    Layout(
-        "cBioPortal",
-        {"gene1": ("site1_hugo_symbol",), "gene2": ("site2_hugo_symbol",), "sample": SAMPLE},
-        {
-            "chrom1": ("site1_chromosome",),
-            "chrom2": ("site2_chromosome",),
-            "build": ("ncbi_build",),
-            "event": ("event_info",),
-            "status": ("sv_status",),
-        },
-        _cbioportal,
-    ),
-    ARRIBA,
-    Layout(
-        "STAR-Fusion",
-        {"gene1": ("LeftGene",), "gene2": ("RightGene",)},
-        {},
-        lambda row: _pair(row, is_ordered=True),
-    ),
-    Layout("TSO500", _GENES | {"keep": ("KeepFusion",)}, _VERDICTS, _gene_pairs),
-    Layout("gene pairs", _GENES, _VERDICTS, _gene_pairs),
-)
-_POSITIONS = {"position1": "site1_position", "position2": "site2_position"}
-_NAMING = [name for layout in LAYOUTS for names in layout.needs.values() for name in names]
+_YES = (*verdicts.YES, "1", "reported")
+_NO = (*verdicts.NO, "negative", "absent", "notdetected", "notpresent", "nocall")
+_SIDES = (1, 2)
+_ORDERED = {f"gene{side}": partner(side, is_ordered=True) for side in _SIDES}
+_UNORDERED = {f"gene{side}": partner(side, is_ordered=False) for side in _SIDES}
+_TEXTS = {
+    "sample": SAMPLE_OR_PATIENT,
+    "pair": GENE_PAIR,
+    "gene": ("hugo_symbol", "gene", "gene_symbol"),
+    **{f"entrez{side}": (f"site{side}_entrez_gene_id",) for side in _SIDES},
+    **{f"chrom{side}": (f"site{side}_chromosome",) for side in _SIDES},
+    **{f"breakpoint{side}": (f"breakpoint{side}",) for side in _SIDES},
+    "build": ("ncbi_build",),
+    "type": ("type",),
+    "ordered": ("fusion_directionality_known",),
+    "status": ("sv_status", "fusion_status", "mutation_status", "status", "result", "call"),
+    "keep": ("keep_fusion", "reported", "reportable", "reported_status"),
+    "filter": ("filter", "filters"),
+    "confidence": ("confidence", "classification"),
+}
+_POSITIONS = {f"position{side}": f"site{side}_position" for side in _SIDES}
+# A column that tells the source, for the record.
+_CALLERS = {
+    "cBioPortal": ("site1_hugo_symbol", "sv_status", "dna_support"),
+    "Arriba": ("split_reads1",),
+    "STAR-Fusion": ("LeftGene",),
+    "TSO500": ("KeepFusion",),
+    "DRAGEN": ("ReadNames",),
+    "FusionCatcher": ("Fusion_description",),
+    "LINX": ("fivePrimeBreakendId",),
+}
+_NAMING = sum((*_UNORDERED.values(), *_ORDERED.values(), *_TEXTS.values()), ())
 
 
 def read(path: Path) -> FusionFile:
     empty = "is empty; a caller that finds no fusion still writes its header line"
-    table = open_table(path, empty, naming=["gene1", *_NAMING])
-    layout = next((own for own in LAYOUTS if table.has(*own.needs.values())), None)
-    if layout is None:
+    table = open_table(path, empty, naming=_NAMING)
+    refuse_mistaken(table, "fusions")
+    caller = next((name for name, signs in _CALLERS.items() if table.has(signs)), "gene pairs")
+    has_ends = table.has(*_ORDERED.values()) and not table.has(*_UNORDERED.values())
+    genes = _ORDERED if has_ends else _UNORDERED
+    if not (table.has(*genes.values()) or table.has(GENE_PAIR) or table.has("sv_status")):
         raise InputError(
-            "is in no known format of fusions; a plain table needs the columns gene1 and gene2, "
-            f"and sample if it has several ({table.listing()})",
+            "is in no known format of fusions; a plain table needs the columns gene1 and gene2, or "
+            f"fusion as in EML4::ALK, and sample if it has several ({table.listing()})",
             path,
         )
-    rows = table.read({"sample": SAMPLE, **layout.needs, **layout.may_have}, _POSITIONS)
+    rows = table.read(genes | _TEXTS, _POSITIONS)
     if len(rows) > MAX_RECORDS:
         raise InputError(f"has more than the limit of {MAX_RECORDS:,} records", path)
-    is_cohort = "sample" in rows
-    if is_cohort and (blank := rows["sample"] == "").any():
+    if "sample" in rows and (blank := rows["sample"] == "").any():
         raise InputError(f"line {blank.idxmax()} names no sample", path)
-    fields = list(rows.columns)
-    cells = zip(*(rows[field].tolist() for field in fields), strict=True)
-    records = [layout.record(dict(zip(fields, own, strict=True))) for own in cells]
+    fields, records = list(rows.columns), []
+    for line, *cells in rows.itertuples(name=None):
+        row = dict(zip(fields, cells, strict=True))
+        record = _rearrangement(row, is_ordered=has_ends or caller == "Arriba")
+        words = re.findall(r"\w+", "" if record.first or record.second else row.get("pair", ""))
+        if not listed_genes().isdisjoint(words):
+            cause = f"line {line} has {row['pair'][:60]!r}, where a pair such as EML4::ALK belongs"
+            raise InputError(cause, path)
+        records.append(record._replace(sample=row.get("sample", UNNAMED), dropped=_dropped(row)))
     reasons = {record.dropped for record in records}
-    if layout is ARRIBA and REJECTED in reasons and "" not in reasons:
+    if caller == "Arriba" and REJECTED in reasons and "" not in reasons:
         raise InputError("holds the fusions that Arriba discarded; give its fusions.tsv", path)
     if len(records) > 2 and not any(record.first or record.second for record in records):
-        raise InputError(f"names no human gene; its first is {rows['gene1'].iloc[0][:40]!r}", path)
+        raise InputError(f"names no human gene in its {len(records):,} rows", path)
     samples = list(dict.fromkeys(record.sample for record in records)) or [UNNAMED]
     builds = set(map(build_named, rows["build"].unique())) if "build" in rows else set()
     build = builds.pop() if len(builds) == 1 else None
-    return FusionFile(path, layout.caller, records, samples, is_cohort, build)
+    return FusionFile(path, caller, records, samples, "sample" in rows, build)
+
+
+def _rearrangement(row: Row, is_ordered: bool) -> Rearrangement:
+    named = [
+        gene_named(row.get(f"gene{side}", "")) or gene_named(row.get(f"entrez{side}", ""))
+        for side in _SIDES
+    ]
+    # Some rows give the two positions in the other order than the two names.
+    genes = named.copy()
+    for side in _SIDES:
+        if not named[side - 1] and (found := _gene_by_position(row, side)) not in named:
+            genes[side - 1] = found
+    # Where the other end lies in no gene, MSK-IMPACT names the one gene twice.
+    chroms = {chromosome(row.get(f"chrom{side}", "")) for side in _SIDES} - {None}
+    if genes[0] == genes[1] and len(chroms) == 2:
+        genes[1] = ""
+    if not any(genes):
+        genes[0] = gene_named(row.get("gene", ""))
+    is_ordered = is_ordered or key(row.get("ordered", "")) in _YES
+    if all(genes) and is_ordered:
+        return Rearrangement(UNNAMED, *genes, not re.search("5'-5'|3'-3'", row.get("type", "")))
+    # One cell may name a partner that the sites lack, or give their order.
+    pair = pair_named(row.get("pair", ""))
+    paired = [pair.first, pair.second]
+    agrees = sorted(genes) == sorted(paired) if all(genes) else set(genes) <= {"", *paired}
+    return pair if agrees else Rearrangement(UNNAMED, *genes)
+
+
+def _gene_by_position(row: Row, side: int) -> str:
+    build, position = build_named(row.get("build", "")), row.get(f"position{side}", 0)
+    if build and position > 0:
+        found = gene_at(build, chromosome(row.get(f"chrom{side}", "")), position)
+        return found.symbol if found else ""
+    # Arriba states no build, so a gene must also be among the neighbours that it lists.
+    site = re.fullmatch(r"(\w+):(\d{1,10})", row.get(f"breakpoint{side}", ""))
+    genes = (gene_at(build, chromosome(site[1]), int(site[2])) for build in BUILDS if site)
+    neighbours = re.split("[,(]", row.get(f"gene{side}", ""))
+    return next((gene.symbol for gene in genes if gene and gene.symbol in neighbours), "")
+
+
+def _dropped(row: Row) -> str:
+    status = verdicts.plainly_rejects(row.get("status", ""))
+    # DRAGEN writes remarks after `PASS;`, and Arriba counts the reads of a filter that took some.
+    filters = re.sub(r"^PASS;.*|\w+\(\d+\)", "", row.get("filter", ""), flags=re.I)
+    is_kept = key(row["keep"]) in _YES if "keep" in row else not verdicts.by_filter(filters)
+    if status or not is_kept or key(row.get("status", "")) in _NO:
+        return GERMLINE if status == NOT_SOMATIC else REJECTED
+    return LOW_CONFIDENCE if key(row.get("confidence", "")) in ("low", "lowconfidence") else ""

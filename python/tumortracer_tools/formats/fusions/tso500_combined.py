@@ -5,7 +5,13 @@ from pathlib import Path
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import key
-from tumortracer_tools.formats.fusions.records import UNNAMED, FusionFile, Rearrangement, gene_named
+from tumortracer_tools.formats.fusions.records import (
+    UNNAMED,
+    FusionFile,
+    Rearrangement,
+    gene_named,
+    pair_named,
+)
 from tumortracer_tools.formats.numbers import MISSING
 from tumortracer_tools.formats.rows import read_line, split
 from tumortracer_tools.formats.text import open_text
@@ -32,7 +38,9 @@ def read(path: Path) -> FusionFile:
     def first_cells(heading: str) -> list[str]:
         return [row[0] for row in sections.get(heading, [])[1:] if row[0] not in MISSING]
 
-    records = [_pair(sample, cell) for heading in headings for cell in first_cells(heading)]
+    # `EML4-ALK` is 5' then 3' here, and `EML4/ALK` has no order.
+    pairs = [pair_named(cell, ("-", "::")) for name in headings for cell in first_cells(name)]
+    records = [pair._replace(sample=sample) for pair in pairs]
     for gene in map(gene_named, first_cells("splicevariants")):
         records.append(Rearrangement(sample, gene, gene))
     return FusionFile(path, "TSO500", records, [sample])
@@ -49,17 +57,3 @@ def _sections(path: Path) -> dict[str, list[list[str]]]:
             elif any(cells):
                 rows.append(cells)
     return sections
-
-
-def _pair(sample: str, cell: str) -> Rearrangement:
-    """`EML4-ALK` is 5' then 3', and `EML4/ALK` has no order. Symbols hold hyphens too."""
-    readings = [
-        Rearrangement(sample, gene_named(cell[:at]), gene_named(cell[at + 1 :]), mark == "-")
-        for at, mark in enumerate(cell[:200])
-        if mark in "-/"
-    ]
-    return max(
-        readings,
-        key=lambda own: (bool(own.first) + bool(own.second), own.is_ordered),
-        default=Rearrangement(sample, gene_named(cell)),
-    )

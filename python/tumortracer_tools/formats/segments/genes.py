@@ -1,4 +1,4 @@
-"""Copy number with one row a gene, as panels report it: a fold change, or a number of copies."""
+"""Copy number by gene: a list with a row for each sample's gene, or a column for each sample."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,44 +7,124 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import GENE, SAMPLE, START
+from tumortracer_tools.formats.columns import (
+    ENTREZ,
+    GENE,
+    SAMPLE,
+    SAMPLE_OR_PATIENT,
+    START,
+    combined,
+    key,
+)
 from tumortracer_tools.formats.delimited import Table, sample_named_after
-from tumortracer_tools.formats.gene_matrix import MAX_VALUES, GeneMatrix, human_symbols
-from tumortracer_tools.formats.segments.layouts import COPIES
+from tumortracer_tools.formats.gene_matrix import (
+    MAX_VALUES,
+    GeneMatrix,
+    human_symbols,
+    read_gene_matrix,
+    sample_columns,
+    without_further_headers,
+)
+from tumortracer_tools.formats.numbers import MISSING, is_number
+from tumortracer_tools.formats.segments.layouts import COPIES, LOG2
+from tumortracer_tools.genome.genes import DATA
 
-FOLD_CHANGE = ("fold_change", "fc")
+CALLS = "discrete calls"
+_FOLD_CHANGE = ("fold_change", "fc")
+_PURPLE = "minCopyNumber"  # of a gene's parts; PURPLE calls losses and full amplifications by it
+_CALL = combined(
+    ("", "cna", "cnv", "cn", "copy_number", "gistic", "alteration"),
+    ("value", "call", "alteration", "status", "state", "change", "event", "type", ""),
+)
+# A unit, and the columns that hold it; the first that a list has is read.
+_UNITS = {
+    "fold change": _FOLD_CHANGE,
+    "copy number": (*COPIES, _PURPLE),
+    "log2 ratio": tuple(name for name in LOG2 if "log" in name),
+    CALLS: tuple(filter(None, _CALL)),
+}
 
 
 @dataclass(frozen=True)
 class GeneValues:
     format: str
-    unit: str  # "fold change", "copy number" or "discrete calls"
+    unit: str  # of _UNITS, or "words". A matrix does not say, and may not hold calls after all.
     matrix: GeneMatrix
 
 
 def recognises(table: Table) -> bool:
-    """Copies with coordinates are segments, even if they name their genes."""
-    return table.has(GENE, FOLD_CHANGE) or (table.has(GENE, COPIES) and not table.has(START))
+    """Other values with coordinates are segments, even if they name their genes."""
+    if table.has(GENE, (*_FOLD_CHANGE, _PURPLE)):
+        return True
+    return not table.has(START) and (table.has(GENE) or not table.keys[0])
 
 
 def read(table: Table) -> GeneValues:
-    is_ratio = table.has(FOLD_CHANGE)
-    cells = table.read(
-        {"sample": SAMPLE, "gene": GENE}, numbers={"value": FOLD_CHANGE if is_ratio else COPIES}
+    unit = next((unit for unit, names in _UNITS.items() if table.has(GENE, names)), None)
+    if unit is None and table.has(SAMPLE):
+        raise InputError(
+            "has one row a sample and gene, but no column named value, call, copy_number, "
+            f"fold_change or log2 ({table.listing()})",
+            table.path,
+        )
+    if unit:
+        found = _read_list(table, unit)
+    else:
+        table = without_further_headers(table)
+        found = GeneValues("gene table", CALLS, read_gene_matrix(table, sample_columns(table)))
+    repeats = found.matrix.symbols.dropna().duplicated()
+    if repeats.sum() > 2 and repeats.mean() >= 0.5:
+        raise InputError(
+            "lists its genes several times over, as if for several tumours; give one row a gene, "
+            "or head the tumours' column with the word sample",
+            table.path,
+        )
+    return found
+
+
+def _read_list(table: Table, unit: str) -> GeneValues:
+    texts, value = (
+        {"sample": SAMPLE_OR_PATIENT, "gene": GENE, "id": ENTREZ},
+        {"value": _UNITS[unit]},
     )
+    if not any(is_number(row[table.column(*_UNITS[unit])]) for row in table.first_rows):
+        cells, unit = table.read(texts | value), "words"
+        cells["value"] = _calls_of_words(cells["value"], table.path)
+    else:
+        cells = table.read(texts, numbers=value)
+    if table.has(_PURPLE):  # which estimates a deep loss as slightly below zero
+        cells["value"] = cells["value"].clip(lower=0)
+    if "id" in cells:
+        cells["gene"] = (
+            cells["gene"].astype("str").mask(cells["gene"].isin(MISSING), cells["id"].astype("str"))
+        )
     if "sample" not in cells:
         cells["sample"] = sample_named_after(table.path)
-    return gene_values(cells, "gene list", "fold change" if is_ratio else "copy number", table.path)
+    return gene_values(cells, "gene list", unit, table.path)
+
+
+def _calls_of_words(words: "pd.Series[str]", path: Path) -> "pd.Series[float]":
+    known = pd.read_csv(DATA / "copy_number_words.tsv", sep="\t")
+    calls = dict(zip(map(key, known["word"]), known["call"], strict=True))
+    keys = words.astype("str").map(key)
+    if (unknown := ~keys.isin(list(calls)) & ~words.isin(MISSING)).any():
+        raise InputError(
+            f"line {unknown.idxmax()} has {words[unknown].iloc[0][:40]!r}, where amplification, "
+            "gain, neutral, loss or deletion belongs",
+            path,
+        )
+    return keys.map(calls).astype(float)
 
 
 def gene_values(cells: pd.DataFrame, format: str, unit: str, path: Path) -> GeneValues:
     """`cells` has `sample`, `gene` and `value`, by line. A gene with no row was not measured."""
     if cells.empty:
         raise InputError("has a header but no genes; leave it out if nothing was found", path)
+    lowest = 0 if unit in ("fold change", "copy number") else -np.inf
     faults = {
         "has no sample name": cells["sample"] == "",
-        f"has a {unit} that is negative or infinite; give it unlogged": (cells["value"] < 0)
-        | np.isinf(cells["value"]),
+        f"has a {unit} that is negative; give it unlogged": cells["value"] < lowest,
+        "has an infinite value": np.isinf(cells["value"]),
     }
     for cause, at_fault in faults.items():
         if at_fault.any():

@@ -82,30 +82,3 @@ LAYOUTS = (
     Layout("total copy number", "copy number", (COPIES,), convert=_known),
     Layout("allele copy number", "copy number", (MAJOR, MINOR), convert=_both_alleles),
 )
-
-_CNVKIT_BINS = (
-    "holds single bins from CNVkit (.cnr or .bintest.cns); give its segments, the .cns or "
-    ".call.cns file"
-)
-_PURPLE_OTHER = "holds the purity or the genes from PURPLE; give its .purple.cnv.somatic.tsv"
-ICHOR_BINS = "holds single bins from ichorCNA; give its segments, the .seg or .seg.txt file"
-# Files that lie beside the right one: columns that they have, one that they lack, and the cause.
-MISTAKEN = (
-    (("log2_TNratio_corrected",), "", ICHOR_BINS),
-    (("log2", "p_bintest"), "", _CNVKIT_BINS),
-    (("gene", "log2", "weight"), "probes", _CNVKIT_BINS),
-    (("purity", "normFactor"), "copyNumber", _PURPLE_OTHER),
-    (("gene", "minCopyNumber"), "copyNumber", _PURPLE_OTHER),
-    (
-        ("AberrantCellFraction", "Ploidy"),
-        "nMajor",
-        "holds the purity and ploidy from ASCAT; give its .segments.txt (a purity of 0 means that "
-        "the fit failed, and there are no segments)",
-    ),
-    (
-        ("chr_start", "normal_depth", "tumor_depth"),
-        "adjusted_log_ratio",
-        "holds raw bins from `varscan copynumber`, not yet corrected for GC content; give the "
-        "output of `varscan copyCaller`, or its segments",
-    ),
-)

@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.calls.vcf_allele import info_fields, sample_fields
+from tumortracer_tools.formats.calls.vcf_callers import caller_of
+from tumortracer_tools.formats.calls.vcf_columns import find_columns, unknown_tumor
 from tumortracer_tools.formats.delimited import Table, sample_named_after
 from tumortracer_tools.formats.segments.genes import GeneValues, gene_values
 from tumortracer_tools.formats.segments.records import Segments, log2, segment_rows
@@ -21,30 +24,29 @@ _GENE = ("SEGID", "ANT", "GENE", "ID")
 _PASSING = ("PASS", ".", "", "GAIN", "LOSS")  # Ion Reporter writes the last two
 # These do not say that the gene is unchanged. TSO500's local app marks every deletion so.
 _UNDECIDED = ("NOCALL", "LOWVALIDATION")
-_SYMBOLIC = r"<(?:CNV|DEL|DUP|LOH)|\.$"
+_SYMBOLIC = r"<(?:CNV(?!:TR)|DEL|DUP|LOH)|\.$"  # CNV:TR is a tandem repeat
+_SPAN = ("END", "SVLEN")
 
 
 def recognises(table: Table) -> bool:
     return table.has(*_FIXED)
 
 
-def read(table: Table) -> Segments | GeneValues:
-    records = _records(table)
+def read(table: Table, tumor_column: str | None) -> Segments | GeneValues:
+    header, names = "".join(table.preamble), table.header[len(_FIXED) + 1 :]
+    asked = tumor_column if len(names) > 1 else None
+    tumors = find_columns(names, header, caller_of(header), asked, table.path).tumors
+    if len(tumors) > 1:
+        raise unknown_tumor(names, table.path)
+    sample = tumors[0] if tumors else sample_named_after(table.path)
+    records = _records(table, sample, re.search(r"##fileformat=VCFv4\.[4-9]", header) is not None)
     key = next((key for key in (*_RATIO, *_COPIES) if key in records), None)
     if key is None:
         raise InputError(
-            "is a VCF with no copy number: no record has an END and one of "
+            "is a VCF with no copy number: no record has an END or SVLEN and one of "
             f"{', '.join((*_RATIO, *_COPIES))}",
             table.path,
         )
-    samples = table.header[len(_FIXED) + 1 :]
-    if len(samples) > 1:
-        raise InputError(
-            f"has the samples {', '.join(samples)[:200]}; keep the tumour's column alone, as "
-            "`bcftools view -s` does",
-            table.path,
-        )
-    sample = samples[0] if samples else sample_named_after(table.path)
     values = table.numbers(records[key].fillna("").rename(table.column("INFO")))
     filters = records["FILTER"].str.upper()
     passed, values = (
@@ -61,12 +63,14 @@ def read(table: Table) -> Segments | GeneValues:
             unit = "fold change" if key in _RATIO else "copy number"
             return gene_values(cells, "CNV VCF", unit, table.path)
 
-    ends = records["END"].where(records["END"].str.fullmatch(r"\d{1,10}"))
-    cells = records.assign(sample=sample, end=pd.to_numeric(ends))[
-        ["sample", "chrom", "start", "end"]
-    ]
+    end, length = (
+        pd.to_numeric(records[name].str.extract(r"^-?(\d{1,10})(?:,|$)")[0]) for name in _SPAN
+    )
+    cells = records[["chrom", "start"]].assign(
+        sample=sample, end=end.fillna(records["start"] + length)
+    )
     cells["value"] = np.where(passed, log2(values) if key in _RATIO else values, np.nan)
-    contigs = re.findall(r"##contig=<ID=([^,]+),length=(\d{1,10})", "".join(table.preamble))
+    contigs = re.findall(r"##contig=<ID=([^,]+),length=(\d{1,10})", header)
     return Segments(
         "CNV VCF",
         "log2 ratio" if key in _RATIO else "copy number",
@@ -75,18 +79,22 @@ def read(table: Table) -> Segments | GeneValues:
     )
 
 
-def _records(table: Table) -> pd.DataFrame:
+def _records(table: Table, sample: str, has_copies_by_allele: bool) -> pd.DataFrame:
     """The records of regions, with a column for each key of INFO and FORMAT."""
-    table = replace(table, header=[*_FIXED, "FORMAT", "CELL"][: len(table.header)])
+    columns = ["CELL" if name == sample else "" for name in table.header[len(_FIXED) + 1 :]]
+    table = replace(table, header=[*_FIXED, "FORMAT", *columns][: len(table.header)])
     texts = {name: name for name in ("ID", "ALT", "FILTER", "INFO", "FORMAT", "CELL")}
     cells = table.read(texts | {"chrom": "CHROM"}, {"start": "POS"})
-    cells = cells[cells["ALT"].str.match(_SYMBOLIC) & cells["INFO"].str.contains(r"(?:^|;)END=")]
-    wanted = ("END", "REF_CN", *_RATIO, *_COPIES, *_GENE[:-1])
-    fields = []
-    for row in cells.to_dict("records"):
-        own = dict(item.partition("=")[::2] for item in row["INFO"].split(";"))
-        own.update(
-            zip(row.get("FORMAT", "").split(":"), row.get("CELL", "").split(":"), strict=False)
-        )
-        fields.append({key: own[key] for key in wanted if key in own})
-    return cells.astype({"ID": "str"}).join(pd.DataFrame(fields, cells.index, dtype="str"))
+    wanted = ("REF_CN", *_RATIO, *_COPIES, *_GENE[:-1])
+    fields = {}
+    for line, row in cells[cells["ALT"].str.match(_SYMBOLIC)].to_dict("index").items():
+        found = info_fields(row["INFO"])
+        if has_copies_by_allele:  # since VCF 4.4, only a sample's CN is the total
+            found.pop("CN", None)
+        found |= sample_fields(row.get("FORMAT", ""), row.get("CELL", ""))
+        # A junction alone claims no change in abundance.
+        if found.keys() & _SPAN and found.get("SVCLAIM") != "J":
+            fields[line] = {key: found[key] for key in wanted if key in found}
+            fields[line] |= {key: found.get(key, "") for key in _SPAN}
+    keyed = pd.DataFrame(list(fields.values()), list(fields), dtype="str")
+    return cells.astype({"ID": "str"}).join(keyed, how="inner")

@@ -1,0 +1,19 @@
+"""Files that are often given in place of the right one, with what to give instead."""
+
+import csv
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.delimited import Table
+from tumortracer_tools.genome.genes import DATA
+
+
+def refuse_mistaken(table: Table, kind: str) -> None:
+    """A file is known by a line that `begins` so, or by the columns that it `has` and `lacks`."""
+    with (DATA / "mistaken_files.tsv").open(encoding="utf-8") as file:
+        for rule in csv.DictReader(file, delimiter="\t"):
+            if rule["begins"]:
+                fits = any(line.lstrip('"').startswith(rule["begins"]) for line in table.head)
+            else:
+                fits = table.has(*rule["has"].split()) and not table.has((*rule["lacks"].split(),))
+            if fits and kind in rule["given_as"].split():
+                raise InputError(rule["cause"], table.path)

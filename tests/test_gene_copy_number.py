@@ -68,7 +68,10 @@ def test_a_sample_has_only_its_own_genes_and_the_strongest_of_several_rows(read)
         (["[Analysis~Details]", "Gene Fold_Change", "MYC 3"], "give the sample's CopyNumber"),
         (["gene fold_change"], "no genes"),
         ([VCF, "1 5 . C T 9 PASS DP=9 GT 0/1"], "VCF with no copy number"),
-        ([VCF + " N", "1 5 MYC N <DUP> 9 PASS END=9 SM 3 1"], "the samples T, N"),
+        (
+            [VCF + " N", "1 5 MYC N <DUP> 9 PASS END=9 SM 3 1"],
+            r"which column is the tumour \(T, N\)",
+        ),
         ([VCF, "1 5 MYC N <DUP> 9 PASS END=9 SM high"], "line 3 has 'high'"),
     ],
 )

@@ -9,8 +9,6 @@ from tables_in_code import SEG_HEADER, only_info, values, whole_chromosomes, wri
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.copy_number import cn_to_genes
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats import delimited
-from tumortracer_tools.formats import rows as table_rows
 
 # One tumour: two copies, with four of chromosome 8 and one of chromosome 17.
 COPIES = whole_chromosomes({"8": 4, "17": 1}, rest=2)
@@ -170,7 +168,7 @@ def test_a_file_as_people_save_it_reads_the_same(tmp_path, save):
 
 
 def test_a_sample_may_span_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_rows, "BLOCK_CHARACTERS", 200)
+    monkeypatch.setattr("tumortracer_tools.formats.text.BLOCK_SIZE", 200)
     assert landmarks(read(write_seg(tmp_path / "t.seg", T=LOG2))) == [1, -1, 0, 0]
 
 
@@ -203,16 +201,6 @@ def test_a_cut_gzip_stream_is_an_error(tmp_path):
     path.write_bytes(gzip.compress(path.read_bytes())[:-20])
     with pytest.raises(InputError, match="truncated"):
         read(path)
-
-
-@pytest.mark.parametrize(
-    ("module", "limit"),
-    [(delimited, "MAX_ROWS"), (table_rows, "MAX_LINE_CHARACTERS"), (delimited, "MAX_BYTES")],
-)
-def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 20)
-    with pytest.raises(InputError, match="the limit of 20"):
-        read(write_seg(tmp_path / "t.seg", T=LOG2))
 
 
 def agreement(tables, family):

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import GENE, key
+from tumortracer_tools.formats.columns import GENE, key, spellings
 from tumortracer_tools.formats.delimited import Table, cleaned
 from tumortracer_tools.formats.numbers import MISSING, is_number
 from tumortracer_tools.genome.genes import current_symbols
@@ -21,11 +21,7 @@ MAX_ROWS = 1_000_000
 MAX_VALUES = 1_000_000_000
 _CHUNK_VALUES = 10_000_000
 
-_ANNOTATIONS = (
-    *("chr", "chrom", "chromosome", "start", "end", "strand", "cytoband", "transcript_id(s)"),
-    *("length", "gene_length", "effective_length", "gene_type", "gene_biotype"),
-)
-_NOT_SAMPLES = {key(name) for name in (*GENE, *_ANNOTATIONS)}
+_NOT_SAMPLES = set(map(key, spellings("@gene @gene_notes")))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import csv
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.columns import spellings
 from tumortracer_tools.formats.delimited import Table
 from tumortracer_tools.genome.genes import DATA
 
@@ -14,6 +15,7 @@ def refuse_mistaken(table: Table, kind: str) -> None:
             if rule["begins"]:
                 fits = any(line.lstrip('"').startswith(rule["begins"]) for line in table.head)
             else:
-                fits = table.has(*rule["has"].split()) and not table.has((*rule["lacks"].split(),))
+                fits = table.has(*map(spellings, rule["has"].split()))
+                fits &= not table.has(spellings(rule["lacks"]))
             if fits and kind in rule["given_as"].split():
                 raise InputError(rule["cause"], table.path)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import GENE, SAMPLE
+from tumortracer_tools.formats.columns import GENE, SAMPLE, spellings
 from tumortracer_tools.formats.delimited import Table, open_table, sample_named_after
 from tumortracer_tools.formats.expression.records import Expression, Unit
 from tumortracer_tools.formats.gene_matrix import (
@@ -25,8 +25,6 @@ _QUANTIFIERS: tuple[tuple[str, Unit, tuple[str, ...]], ...] = (
     ("GDC STAR counts", "tpm", ("gene_id", "unstranded", "tpm_unstranded")),
     ("GDC STAR counts", "counts", ("gene_id", "unstranded")),
 )
-# In order of preference.
-_UNIT_COLUMNS = ("TPM", "FPKM", "RPKM", "count", "counts", "raw_count", "read_count", "expression")
 _GCT_3 = re.compile(r"#1\.3\W+\d+\W+(\d{1,9})\W+\d+\W+(\d{1,2})\b")
 
 
@@ -43,7 +41,7 @@ def read_expression(path: Path) -> Expression:
     if table.has(SAMPLE, GENE):
         raise InputError("has one row a sample and gene; give one column a sample", path)
     table = without_further_headers(table)
-    if (column := table.find(*_UNIT_COLUMNS)) is None:
+    if (column := table.find(*spellings("@expression"))) is None:
         return Expression("matrix", "auto", read_gene_matrix(table, sample_columns(table)))
     # People keep the heading TPM over logged values, so the values still decide.
     unit = "fpkm" if table.keys[column] in ("fpkm", "rpkm") else "auto"

@@ -8,7 +8,7 @@ from typing import Any
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.calls import verdicts
 from tumortracer_tools.formats.calls.records import NOT_SOMATIC
-from tumortracer_tools.formats.columns import GENE_PAIR, SAMPLE_OR_PATIENT, key, partner
+from tumortracer_tools.formats.columns import key, vocabulary
 from tumortracer_tools.formats.delimited import open_table
 from tumortracer_tools.formats.fusions.records import (
     GERMLINE,
@@ -30,53 +30,26 @@ Row = Mapping[str, Any]  # lacks the columns that the table lacks
 _YES = (*verdicts.YES, "1", "reported")
 _NO = (*verdicts.NO, "negative", "absent", "notdetected", "notpresent", "nocall")
 _SIDES = (1, 2)
-_ORDERED = {f"gene{side}": partner(side, is_ordered=True) for side in _SIDES}
-_UNORDERED = {f"gene{side}": partner(side, is_ordered=False) for side in _SIDES}
-_TEXTS = {
-    "sample": SAMPLE_OR_PATIENT,
-    "pair": GENE_PAIR,
-    "gene": ("hugo_symbol", "gene", "gene_symbol"),
-    **{f"entrez{side}": (f"site{side}_entrez_gene_id",) for side in _SIDES},
-    **{f"chrom{side}": (f"site{side}_chromosome",) for side in _SIDES},
-    **{f"breakpoint{side}": (f"breakpoint{side}",) for side in _SIDES},
-    "build": ("ncbi_build",),
-    "type": ("type",),
-    "ordered": ("fusion_directionality_known",),
-    "status": ("sv_status", "fusion_status", "mutation_status", "status", "result", "call"),
-    "keep": ("keep_fusion", "reported", "reportable", "reported_status"),
-    "filter": ("filter", "filters"),
-    "confidence": ("confidence", "classification"),
-}
+_ORDERED, _UNORDERED, _TEXTS = map(vocabulary, ("ordered_partners", "partners", "fusions"))
 _POSITIONS = {f"position{side}": f"site{side}_position" for side in _SIDES}
-# A column that tells the source, for the record.
-_CALLERS = {
-    "cBioPortal": ("site1_hugo_symbol", "sv_status", "dna_support"),
-    "Arriba": ("split_reads1",),
-    "STAR-Fusion": ("LeftGene",),
-    "TSO500": ("KeepFusion",),
-    "DRAGEN": ("ReadNames",),
-    "FusionCatcher": ("Fusion_description",),
-    "LINX": ("fivePrimeBreakendId",),
-}
 _NAMING = sum((*_UNORDERED.values(), *_ORDERED.values(), *_TEXTS.values()), ())
 
 
 def read(path: Path) -> FusionFile:
     empty = "is empty; a caller that finds no fusion still writes its header line"
-    table = open_table(path, empty, naming=_NAMING)
+    table = open_table(path, empty, naming=_NAMING, max_rows=MAX_RECORDS)
     refuse_mistaken(table, "fusions")
-    caller = next((name for name, signs in _CALLERS.items() if table.has(signs)), "gene pairs")
+    callers = vocabulary("fusion_callers")
+    caller = next((name for name in callers if table.has(callers[name])), "gene pairs")
     has_ends = table.has(*_ORDERED.values()) and not table.has(*_UNORDERED.values())
     genes = _ORDERED if has_ends else _UNORDERED
-    if not (table.has(*genes.values()) or table.has(GENE_PAIR) or table.has("sv_status")):
+    if not (table.has(*genes.values()) or table.has((*_TEXTS["pair"], "sv_status"))):
         raise InputError(
             "is in no known format of fusions; a plain table needs the columns gene1 and gene2, or "
             f"fusion as in EML4::ALK, and sample if it has several ({table.listing()})",
             path,
         )
     rows = table.read(genes | _TEXTS, _POSITIONS)
-    if len(rows) > MAX_RECORDS:
-        raise InputError(f"has more than the limit of {MAX_RECORDS:,} records", path)
     if "sample" in rows and (blank := rows["sample"] == "").any():
         raise InputError(f"line {blank.idxmax()} names no sample", path)
     fields, records = list(rows.columns), []
@@ -122,7 +95,8 @@ def _rearrangement(row: Row, is_ordered: bool) -> Rearrangement:
     pair = pair_named(row.get("pair", ""))
     paired = [pair.first, pair.second]
     agrees = sorted(genes) == sorted(paired) if all(genes) else set(genes) <= {"", *paired}
-    return pair if agrees else Rearrangement(UNNAMED, *genes)
+    is_split_gene = pair.first == pair.second and len(chroms) == 2
+    return pair if agrees and not is_split_gene else Rearrangement(UNNAMED, *genes)
 
 
 def _gene_by_position(row: Row, side: int) -> str:

@@ -13,7 +13,7 @@ from tumortracer_tools.formats.fusions.records import (
     pair_named,
 )
 from tumortracer_tools.formats.numbers import MISSING
-from tumortracer_tools.formats.rows import read_line, split
+from tumortracer_tools.formats.rows import split
 from tumortracer_tools.formats.text import open_text
 
 _FIRST_HEADING = "[Analysis Details]"
@@ -50,7 +50,7 @@ def _sections(path: Path) -> dict[str, list[list[str]]]:
     sections: dict[str, list[list[str]]] = {}
     rows: list[list[str]] = []
     with open_text(path, errors="replace") as file:
-        while line := read_line(file, path):
+        for line in file:
             cells = [*split(line, "\t" if "\t" in line else ","), ""]
             if re.fullmatch(r"\[.+\]", cells[0]):
                 rows = sections.setdefault(key(cells[0]), [])

@@ -7,15 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import (
-    ENTREZ,
-    GENE,
-    SAMPLE,
-    SAMPLE_OR_PATIENT,
-    START,
-    combined,
-    key,
-)
+from tumortracer_tools.formats.columns import GENE, SAMPLE, START, key, spellings, vocabulary
 from tumortracer_tools.formats.delimited import Table, sample_named_after
 from tumortracer_tools.formats.gene_matrix import (
     MAX_VALUES,
@@ -26,23 +18,11 @@ from tumortracer_tools.formats.gene_matrix import (
     without_further_headers,
 )
 from tumortracer_tools.formats.numbers import MISSING, is_number
-from tumortracer_tools.formats.segments.layouts import COPIES, LOG2
 from tumortracer_tools.genome.genes import DATA
 
 CALLS = "discrete calls"
-_FOLD_CHANGE = ("fold_change", "fc")
-_PURPLE = "minCopyNumber"  # of a gene's parts; PURPLE calls losses and full amplifications by it
-_CALL = combined(
-    ("", "cna", "cnv", "cn", "copy_number", "gistic", "alteration"),
-    ("value", "call", "alteration", "status", "state", "change", "event", "type", ""),
-)
-# A unit, and the columns that hold it; the first that a list has is read.
-_UNITS = {
-    "fold change": _FOLD_CHANGE,
-    "copy number": (*COPIES, _PURPLE),
-    "log2 ratio": tuple(name for name in LOG2 if "log" in name),
-    CALLS: tuple(filter(None, _CALL)),
-}
+_UNITS = vocabulary("gene_copy_number")
+_PURPLE = "minCopyNumber"
 
 
 @dataclass(frozen=True)
@@ -54,13 +34,13 @@ class GeneValues:
 
 def recognises(table: Table) -> bool:
     """Other values with coordinates are segments, even if they name their genes."""
-    if table.has(GENE, (*_FOLD_CHANGE, _PURPLE)):
+    if table.has(GENE, (*_UNITS["fold change"], _PURPLE)):
         return True
     return not table.has(START) and (table.has(GENE) or not table.keys[0])
 
 
 def read(table: Table) -> GeneValues:
-    unit = next((unit for unit, names in _UNITS.items() if table.has(GENE, names)), None)
+    unit = next((unit for unit in _UNITS if table.has(GENE, _UNITS[unit])), None)
     if unit is None and table.has(SAMPLE):
         raise InputError(
             "has one row a sample and gene, but no column named value, call, copy_number, "
@@ -83,24 +63,20 @@ def read(table: Table) -> GeneValues:
 
 
 def _read_list(table: Table, unit: str) -> GeneValues:
-    texts, value = (
-        {"sample": SAMPLE_OR_PATIENT, "gene": GENE, "id": ENTREZ},
-        {"value": _UNITS[unit]},
-    )
-    if not any(is_number(row[table.column(*_UNITS[unit])]) for row in table.first_rows):
-        cells, unit = table.read(texts | value), "words"
-        cells["value"] = _calls_of_words(cells["value"], table.path)
+    texts = {"sample": spellings("@sample_or_patient"), "gene": GENE, "id": spellings("@entrez")}
+    cells = [row[table.column(*_UNITS[unit])] for row in table.first_rows]
+    if any(map(is_number, cells)) or set(cells) <= set(MISSING):
+        rows = table.read(texts, numbers={"value": _UNITS[unit]})
     else:
-        cells = table.read(texts, numbers=value)
+        rows, unit = table.read(texts | {"value": _UNITS[unit]}), "words"
+        rows["value"] = _calls_of_words(rows["value"], table.path)
     if table.has(_PURPLE):  # which estimates a deep loss as slightly below zero
-        cells["value"] = cells["value"].clip(lower=0)
-    if "id" in cells:
-        cells["gene"] = (
-            cells["gene"].astype("str").mask(cells["gene"].isin(MISSING), cells["id"].astype("str"))
-        )
-    if "sample" not in cells:
-        cells["sample"] = sample_named_after(table.path)
-    return gene_values(cells, "gene list", unit, table.path)
+        rows["value"] = rows["value"].clip(lower=0)
+    if "id" in rows:
+        rows["gene"] = np.where(rows["gene"].isin(MISSING), rows["id"], rows["gene"])
+    if "sample" not in rows:
+        rows["sample"] = sample_named_after(table.path)
+    return gene_values(rows, "gene list", unit, table.path)
 
 
 def _calls_of_words(words: "pd.Series[str]", path: Path) -> "pd.Series[float]":

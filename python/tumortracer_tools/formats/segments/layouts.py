@@ -1,84 +1,71 @@
-"""Which columns tell each caller's table, and which of them hold the value.
-
-Where a table has both, the depth ratio is read: it does not rest on a fit of purity and ploidy.
-"""
+"""Tables of segments, by the layouts of data/segment_layouts.toml."""
 
 import re
-from collections.abc import Callable
+import tomllib
 from dataclasses import dataclass
 
 import numpy as np
 
-from tumortracer_tools.formats.columns import Names
-from tumortracer_tools.formats.segments.records import Floats, Unit, log2
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.columns import CHROM, END, START, spellings
+from tumortracer_tools.formats.delimited import Table
+from tumortracer_tools.formats.segments.records import Floats, Segments, Unit, log2, read_rows
+from tumortracer_tools.genome.builds import build_with_lengths
+from tumortracer_tools.genome.genes import DATA
+
+# Failing every layout, a column whose key says that it holds log ratios, if there is only one.
+_LOG2_LIKE = re.compile("log2|logr|lrr|cnlr|seg(ment)?m(ean|edian)")
 
 
 @dataclass(frozen=True)
-class Layout:
+class _Layout:
     name: str
-    unit: Unit
-    values: tuple[Names | str, ...]
-    marks: tuple[Names | str, ...] = ()  # further columns that it must have
-    convert: Callable[..., Floats] = np.asarray  # from `values` to one number
+    scale: str
+    values: str
+    marks: str = ""
     first_base: int = 1
     are_bins: bool = False
     has_end: bool = True
 
-
-def _floored(copies: Floats) -> Floats:
-    """PURPLE estimates a deep loss as slightly below zero."""
-    return copies.clip(min=0)
-
-
-def _known(copies: Floats) -> Floats:
-    """Several callers write -1 where they could not tell."""
-    return np.where(copies <= -1, np.nan, copies)
+    def value(self, *columns: Floats) -> Floats:
+        if self.scale == "copies":  # several callers write -1 where they could not tell
+            return np.asarray(sum(np.where(copies <= -1, np.nan, copies) for copies in columns))
+        if self.scale == "estimated copies":  # a deep loss may be slightly below zero
+            return columns[0].clip(min=0)
+        return log2(columns[0]) if self.scale == "ratio" else columns[0]
 
 
-def _both_alleles(major: Floats, minor: Floats) -> Floats:
-    return _known(major) + _known(minor)
+_LAYOUTS = [
+    _Layout(**row) for row in tomllib.loads((DATA / "segment_layouts.toml").read_text())["layouts"]
+]
 
 
-LOG2 = (
-    *("seg.mean", "segment_mean", "seg.cn", "seg.median.logR", "median_logR", "mean", "log2"),
-    *("log2_ratio", "logR", "log_ratio", "log2R", "log2_copy_ratio", "mean_log2_copy_ratio"),
-)
-# Failing those, a column whose key says so, if there is only one.
-LOG2_LIKE = re.compile("log2|logr|lrr|cnlr|seg(ment)?m(ean|edian)")
-RATIO = ("total_copy_ratio", "copy_ratio", "depth_ratio", "fold_change")
-COPIES = (
-    *("total_cn", "total_copy_number", "copy_number", "copy_num", "tcn", "cn", "modal_total_cn"),
-    *("nTotal", "cn_total", "total.copy.number.inTumour", "tcn.em", "CNt", "nTot", "cn_tot"),
-    *("copies", "corrected_copy_number", "absolute_cn", "absolute_copy_number"),
-)
-MAJOR = ("nMajor", "major_cn", "major_copy_number", "nMaj", "nAraw", "nA")
-MINOR = ("nMinor", "minor_cn", "minor_copy_number", "nMin", "nBraw", "nB")
-_GATK = ("LOG2_COPY_RATIO_POSTERIOR_50", "MEAN_LOG2_COPY_RATIO", "Segment_Mean")
-
-# The first that fits is taken. The general ones come last, since callers' files often fit them too.
-LAYOUTS = (
-    Layout("ASCAT", "copy number", ("nMajor", "nMinor"), convert=_both_alleles),
-    Layout("ASCAT", "copy number", ("Tumour TCN",)),
-    Layout("CNVkit", "log2 ratio", ("log2",), ("chromosome", "gene"), first_base=0),
-    Layout("FACETS", "log2 ratio", ("cnlr.median",)),
-    Layout(
-        "Control-FREEC ratios",
-        "log2 ratio",
-        ("Ratio",),
-        ("MedianRatio", "Start", "CopyNumber"),
-        log2,
-        are_bins=True,
-        has_end=False,
-    ),
-    Layout("GATK", "log2 ratio", (_GATK,), ("CONTIG",)),
-    Layout("GATK", "log2 ratio", ("LOG2_COPY_RATIO",), ("CONTIG",), are_bins=True),
-    Layout("PURPLE", "copy number", ("copyNumber",), ("bafCount",), _floored),
-    Layout("Sequenza", "log2 ratio", ("depth.ratio",), ("CNt",), log2),
-    Layout("VarScan copyCaller", "log2 ratio", ("adjusted_log_ratio",), are_bins=True),
-    Layout("TITAN", "log2 ratio", ("Median_logR",)),
-    Layout("ichorCNA", "log2 ratio", (("seg.median.logR", "median"),), (("call", "event"),)),
-    Layout("seg", "log2 ratio", (LOG2,)),
-    Layout("copy ratio", "log2 ratio", (RATIO,), convert=log2),
-    Layout("total copy number", "copy number", (COPIES,), convert=_known),
-    Layout("allele copy number", "copy number", (MAJOR, MINOR), convert=_both_alleles),
-)
+def read(table: Table) -> Segments:
+    logs = list(filter(_LOG2_LIKE.search, table.keys))
+    for layout in (*_LAYOUTS, *(_Layout("seg", "log2", name) for name in logs if len(logs) == 1)):
+        values, marks = (
+            list(map(spellings, text.split())) for text in (layout.values, layout.marks)
+        )
+        if table.has(CHROM, START, END if layout.has_end else START, *values, *marks):
+            break
+    else:
+        raise InputError(
+            "is in no known copy-number format; a plain table needs the columns chrom, start, end, "
+            f"and seg.mean or total_cn ({table.listing()})",
+            table.path,
+        )
+    # GATK's files begin with a SAM header, which names the sample and the build.
+    header = "".join(table.preamble)
+    sample = re.search(r"^@RG.*\tSM:([^\t\n]+)", header, re.MULTILINE)
+    contigs = re.findall(r"^@SQ\tSN:(\S+)\tLN:(\d{1,10})", header, re.MULTILINE)
+    rows = read_rows(
+        table,
+        values,
+        layout.value,
+        first_base=layout.first_base,
+        sample=sample[1].strip() if sample else None,
+        has_end=layout.has_end,
+    )
+    build = build_with_lengths({name: int(length) for name, length in contigs})
+    unit: Unit = "copy number" if "copies" in layout.scale else "log2 ratio"
+    return Segments(layout.name, unit, rows, build, layout.are_bins)

@@ -193,6 +193,9 @@ def read(tmp_path):
         f"N_unmapped . 99 .\n{ALB}.9 ALB 7 500\n{TP53}.9 TP53 7 2.5",
         f"gene_id gene_name T\n{ALB}.9 old 500\nENSG09999999999 TP53 2.5\n{ALB}.9_PAR_Y ALB 7",
         f"#1.2\n2 1\nName Description T\n{ALB} x 500\n{TP53} y 2.5",
+        "#1.3\n2 1 2 2\nid kind gc T\ntissue na na x\nage na na 61\nALB x 4 500\nTP53 y 4 2.5",
+        "#1.3\n2 1 0 0\nid T\nALB 500\nTP53 2.5",
+        "gene_id T\nMSTRG.1|ALB 500\nMSTRG.2|TP53 2.5\nMSTRG.3 9",
         "Hugo_Symbol Entrez_Gene_Id T\nALB 213 500\nNA 7157 2.5",
         "entrez T\n213 500\n7157 2.5",
         "id T\nALB|213 500\n?|7157 2.5",
@@ -265,6 +268,13 @@ def test_salmon_files_are_named_after_their_folders(read, tmp_path):
         ("gene T\nALB inf", "line 2 has an infinite value"),
         ("gene T U\nALB 70 9\nTP53 7", "truncated or corrupt: line 3"),
         ("gene T", "no genes"),
+        ("!Series_title x\nID_REF A B\n213 5 6\n!series_matrix_table_end", "GEO.*gene symbols"),
+        (
+            "<Header>\nCodeClass Name Count\nEndogenous ALB 7\n</Code_Summary>",
+            "NanoString.*nSolver",
+        ),
+        ("chrom start end seg.mean\n1 5 9 0.1\n2 5 9 0.3", "give it as segments"),
+        ("contig position score\n1 5 90\n2 5 90", "no column headed gene"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(read, text, cause):

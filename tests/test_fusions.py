@@ -235,3 +235,170 @@ def test_a_vcf_of_something_else_is_refused(header, line, cause, tmp_path):
 def test_a_table_of_something_else_is_refused(lines, cause, write):
     with pytest.raises(InputError, match=cause):
         convert(write("x", *lines))
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "order"),
+    [
+        ("#FusionGene|Score|ReadNames", "TMPRSS2--ERG|0.9|r1;r2", True),
+        (
+            "Gene_1_symbol(5end_fusion_partner)|Gene_2_symbol(3end_fusion_partner)",
+            "TMPRSS2|ERG",
+            True,
+        ),
+        ("name|reported|geneStart|geneEnd", "TMPRSS2_ERG|true|TMPRSS2|ERG", True),
+        ("3' Gene|5' Gene", "ERG|TMPRSS2", True),
+        ("five_prime_partner|three_prime_partner", "TMPRSS2|ERG", True),
+        ("X.gene1|gene2|split_reads1|confidence|filters", "TMPRSS2|ERG|9|high|.", True),
+        ("#gene1|gene2|split_reads1", "TMPRSS2|LINC01423(61000),ERG(4000)|9", True),
+        (
+            "#gene1|gene2|breakpoint2|split_reads1",
+            "TMPRSS2|ERG(4000),LINC00114(90)|21:39874000|9",
+            True,
+        ),
+        ("gene1|gene2|fusion", "ERG|TMPRSS2|TMPRSS2::ERG", True),
+        ("fusion", "TMPRSS2::ERG", True),
+        ("fusion", "ERG-TMPRSS2", False),
+        ("Fusion name", "TMPRSS2(1) - ERG(4)", False),
+        ("Gene pair", "ERG/TMPRSS2 fusion", False),
+        ("Gene A|Gene B", "ERG|TMPRSS2", False),
+        ("Site1_Entrez_Gene_Id|Site2_Entrez_Gene_Id|SV_Status", "7113|2078.0|SOMATIC", False),
+        ("Site2_Hugo_Symbol|Event_Info", "ERG|ERG-TMPRSS2 fusion - Archer", False),
+        ("Site1_Hugo_Symbol|Event_Info", "ERG|Protein Fusion: in frame {TMPRSS2:ERG}", True),
+        ("Hugo_Symbol|Fusion|Frame", "ERG|TMPRSS2-ERG fusion|in frame", False),
+    ],
+)
+def test_any_table_of_pairs_is_read_and_ordered_only_if_it_says(header, row, order, write):
+    assert notes(convert(write("x", header, row))) == {
+        "fusion:ERG::TMPRSS2": "TMPRSS2::ERG" * order,
+        "rearranged:ERG": "",
+        "rearranged:TMPRSS2": "",
+    }
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("EGFR-intragenic", "intragenic:EGFR rearranged:EGFR"),
+        ("ERG-intergenic Fusion", "rearranged:ERG"),
+        ("ALK rearrangement", "rearranged:ALK"),
+        ("NKX2-1", "rearranged:NKX2-1"),
+        ("RP11-999Z9.9--ALK", "rearranged:ALK"),
+        ("RP11-999Z9.9-ALK", "rearranged:ALK"),
+        ("none detected", ""),
+    ],
+)
+def test_a_cell_that_names_one_gene(cell, expected, write):
+    assert list(notes(convert(write("x", "fusion", cell)))) == expected.split()
+
+
+@pytest.mark.parametrize("cell", ["EML4-ALK not detected", "ALK-negative", "no EML4::ALK"])
+def test_a_cell_that_is_not_wholly_understood_is_refused(cell, write):
+    with pytest.raises(InputError, match=f"line 2 has '{cell}'"):
+        convert(write("x", "fusion", cell))
+
+
+@pytest.mark.parametrize(
+    ("column", "kept", "out"),
+    [
+        ("reported", "true", "false"),
+        ("Result", "Positive", "Not detected"),
+        ("Fusion_Status", "SOMATIC", "GERMLINE"),
+        ("classification", "HighConfidence", "LowConfidence"),
+    ],
+)
+def test_a_tables_own_verdict_holds(column, kept, out, write):
+    table = convert(write("x", f"fusion|{column}", f"EML4::ALK|{kept}", f"BCR::ABL1|{out}"))
+    assert notes(table) == EML4_ALK
+
+
+@pytest.mark.parametrize("column", ["sample", "Patient ID", "case", "Tumor_Sample_Barcode"])
+def test_patients_are_kept_apart(column, write):
+    table = convert(write("x", f"{column}|fusion", "a|EML4::ALK", "b|BCR::ABL1"))
+    assert notes(table.select(["a"])) == EML4_ALK
+
+
+BREAKEND = "21 39870000 . N N[21:42870000[ . PASS"
+FUSED = {"fusion:ERG::TMPRSS2": "TMPRSS2::ERG"}
+
+
+@pytest.fixture
+def sv(tmp_path):
+    def run(*lines, header=(), columns=(), **options):
+        return convert(write_vcf(tmp_path / "x", lines, header, columns, "GRCh37"), **options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("keys", "germline", "clean", "tumor"),
+    [
+        ("GT:REF:VF", ".:20:22", ".:40:1", ".:30:31"),
+        ("PR:SR", "20,9:20,7", "30,0:30,0", "20,9:20,7"),
+        ("DV:RV", "0:8", "0:0", "9:9"),
+        ("GT:SU", "./.:12", "./.:2", "./.:90"),
+    ],
+)
+def test_reads_in_the_normal_make_an_event_germline(sv, keys, germline, clean, tumor):
+    def read(normal, tumor):
+        return sv(f"{BREAKEND} SVTYPE=BND {keys} {normal} {tumor}", columns=("normal", "tumor"))
+
+    assert (notes(read(germline, tumor)), dropped(read(germline, tumor))) == ({}, {"germline": 1})
+    assert notes(read(clean, tumor), "fusion") == FUSED
+
+
+def test_the_tumour_is_found_as_for_small_variants(sv):
+    def read(header, counts="0 31", **options):
+        return sv(f"{BREAKEND} . VF {counts}", header=header, columns=("R", "T"), **options)
+
+    table = read(["##purpleVersion=4.0"])
+    assert (list(table.samples), notes(table, "fusion")) == (["T"], FUSED)
+    assert list(read(["##tumor_sample=R"], "31 0").samples) == ["R"]
+    assert dropped(read([], "22 31", tumor_column="T")) == {"germline": 1}
+    assert dropped(read([], "9 0", tumor_column="T")) == {"germline": 1}
+    assert dropped(read([], "0 0", tumor_column="T")) == {"not in the tumour": 1}
+    for header, counts in (([], "0 31"), ([SOMATIC, *MANTA[1:]], "22 31")):
+        with pytest.raises(InputError, match="which column is the tumour"):
+            read(header, counts)
+    with pytest.raises(InputError, match="which column is the tumour"):
+        read(["##purpleVersion=4.0"], "31 0")
+
+
+@pytest.mark.parametrize(
+    ("line", "pairs"),
+    [
+        (f"{BREAKEND} MATEID=b", FUSED),
+        ("21 39870000 . N <DEL> . PASS SVLEN=3000000;SVCLAIM=DJ", FUSED),
+        (
+            "21 39870000 . N <DUP>,<DEL> . PASS SVLEN=9000000,3000000;SVCLAIM=D,J;END=48870000",
+            FUSED,
+        ),
+        (
+            "2 29447000 . N N]2:42525000],N[21:42870000[ . PASS SVTYPE=BND",
+            {"fusion:ALK::EML4": "EML4::ALK", "fusion:ALK::TMPRSS2": "TMPRSS2::ALK"},
+        ),
+        ("2 29447000 . N <CTX> . PASS SVTYPE=CTX;CHR2=5;END=170818900", {"fusion:ALK::NPM1": ""}),
+        (f"{BREAKEND} SVTYPE=Fusion;READ_COUNT=900", {"fusion:ERG::TMPRSS2": ""}),
+    ],
+)
+def test_every_way_to_write_a_junction(sv, line, pairs):
+    assert notes(sv(line, header=["##INFO=<ID=MATEID,Number=A,Type=String>"]), "fusion") == pairs
+
+
+@pytest.mark.parametrize("alt", [".ACGTN", "NACGT.", "N[<ctg1>:1[", ".[2:0["])
+def test_a_breakend_without_a_placed_mate_rearranges_its_gene(sv, alt):
+    assert list(notes(sv(f"2 29447000 . N {alt} . PASS ."))) == ["rearranged:ALK"]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("21 39870000 . N <DEL> . PASS SVLEN=3000000;SVCLAIM=D", "from depth alone"),
+        (f"{BREAKEND} SVTYPE=ExprControl", "control or expression assay"),
+        (f"{BREAKEND} SVTYPE=5p3pAssays", "control or expression assay"),
+        (f"{BREAKEND} SVTYPE=Fusion;READ_COUNT=0", "rejected by the caller"),
+        (f"{BREAKEND[:-4]}. SVTYPE=RNAExonVariant", "rejected by the caller"),
+    ],
+)
+def test_a_record_that_shows_no_junction_is_no_rearrangement(sv, line, reason):
+    assert (notes(sv(line)), dropped(sv(line))) == ({}, {reason: 1})

@@ -4,6 +4,7 @@ from tables_in_code import only_info, values, write_rows
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.copy_number import cn_to_genes
 from tumortracer_tools.features.options import FeatureOptions
+from tumortracer_tools.formats.segments import read_copy_number
 
 VCF = "##fileformat=VCFv4.2\n#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT T"
 # Each gene's fold change, its copies, and the call that both stand for.
@@ -98,3 +99,56 @@ def test_an_undecided_gene_is_unmeasured_and_one_copy_of_a_male_chrx_is_neutral(
         "X 5 AR G <CNV> 9 PASS END=9;REF_CN=1 CN 1.1",
     ]
     assert values(read(VCF, *ion)) == {"call:AR": 0}
+
+
+def test_cbioportals_long_format_keeps_patients_apart(read):
+    rows = ["ERBB2 2064 S1 2", "NA 367 S1 0", "ERBB2 2064 S2 0", "NA 367 S2 -2"]
+    table = read("Hugo_Symbol Entrez_Gene_Id Sample_Id Value", *rows)
+    assert values(table, "S1") == {"call:ERBB2": 2, "call:AR": 0}
+    assert values(table, "S2") == {"call:ERBB2": 0, "call:AR": -2}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["gene call", "ERBB2 Amplification", "CDKN2A Deletion", "TP53 Wild~type", "MYC NA"],
+        ["patient gene CNA", "T ERBB2 AMP", "T CDKN2A HOMDEL", "T TP53 diploid", "T MYC NP"],
+        ["gene minCopyNumber maxCopyNumber", "ERBB2 14 14", "CDKN2A -0.02 1.9", "TP53 2 2"],
+        ["gene log2", "ERBB2 2.1", "CDKN2A -1.8", "TP53 0.03"],
+    ],
+)
+def test_lists_of_words_least_copies_and_logs(read, lines):
+    assert values(read(*lines), "T") == {"call:ERBB2": 2, "call:CDKN2A": -2, "call:TP53": 0}
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["gene call", "MYC equivocal~amplification"], "line 2 has 'equivocal amplification'"),
+        (["sample gene score", "1 MYC 2", "2 MYC 0"], "no column named value"),
+        (["donor gene value", *(f"{d} {g} 0" for d in "AB" for g in GENES)], "several times over"),
+        (["Locus Type Genes Copy~Number", "chr8:1 CNV MYC 9"], "Ion Reporter.*VCF"),
+    ],
+)
+def test_a_list_that_is_not_understood_is_refused(read, lines, cause):
+    with pytest.raises(InputError, match=cause):
+        read(*lines)
+
+
+def test_a_vcf_of_a_pair_is_read_from_the_tumours_column(read):
+    record = "8 5 MYC N <DUP> 9 PASS END=9 CN 2 9"
+    assert values(read(VCF[:-1] + "normal tumor", record)) == {"call:MYC": 2}
+    assert values(read(VCF[:-1] + "A B", record, tumor_column="B"), "B") == {"call:MYC": 2}
+
+
+def test_vcf_4_4_gives_lengths_and_copies_by_allele(tmp_path):
+    lines = [
+        *VCF.replace("4.2", "4.4").split("\n"),
+        "1 100 . N <CNV>,<CNV> 9 PASS SVLEN=900,900;CN=1,2 CN 3",
+        "2 100 . N <DEL> 9 PASS SVLEN=900;SVCLAIM=D;CN=0 GT 0/1",
+        "3 100 . N <DEL> 9 PASS SVLEN=900;SVCLAIM=J CN 1",
+        "4 100 . N <CNV:TR> 9 PASS SVLEN=30 CN 40",
+    ]
+    (path := tmp_path / "x").write_text("\n".join(lines).replace(" ", "\t"))
+    rows = read_copy_number(path).rows.dropna()
+    assert rows[["chrom", "start", "end", "value"]].to_numpy().tolist() == [[0, 100, 1000, 3]]

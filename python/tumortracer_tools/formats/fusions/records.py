@@ -75,8 +75,8 @@ def pair_named(cell: str, ordering: tuple[str, ...] = ("::", "--")) -> Rearrange
     stated = _BRACKETED.search(cell[:200])
     text = stated[1] if stated else _REMARK.sub("", cell[:200]).removesuffix(" - Archer")
     readings = [Rearrangement(first="" if "/" in text else gene_named(text))]
-    # Symbols hold hyphens too, so every mark is tried.
-    for mark in re.finditer(r"::|--|->|[-:/_>|~\u2013\u2014]", text):
+    # Symbols hold hyphens too, so without a surer mark each one is tried.
+    for mark in [*re.finditer("::|--|->", text)] or re.finditer("[-:/_>|~\u2013\u2014]", text):
         names = [text[: mark.start()].strip(), text[mark.end() :].strip()]
         first, second = ("" if name.isdecimal() else gene_named(name) for name in names)
         if names[1].lower() == "intragenic":
@@ -84,4 +84,5 @@ def pair_named(cell: str, ordering: tuple[str, ...] = ("::", "--")) -> Rearrange
         if (first or _NO_GENE.fullmatch(names[0])) and (second or _NO_GENE.fullmatch(names[1])):
             is_ordered = bool(stated) or mark[0] in ordering
             readings.append(Rearrangement(UNNAMED, first, second, is_ordered))
-    return max(readings, key=lambda pair: bool(pair.first) + bool(pair.second))
+    # RP11, which begins many clones' names, is a former symbol too.
+    return max(readings, key=lambda pair: sum(2 + (g in listed_genes()) for g in pair[1:3] if g))

@@ -17,12 +17,7 @@ from tumortracer_tools.features.batch import (
     with_name,
 )
 from tumortracer_tools.features.discrete_calls import discrete_features
-from tumortracer_tools.features.gene_ratios import (
-    LAYOUT_BUILD,
-    as_segments,
-    in_known_unit,
-    spans_genome,
-)
+from tumortracer_tools.features.gene_ratios import genome_features, in_known_unit, spans_genome
 from tumortracer_tools.features.options import DEFAULT_OPTIONS, FeatureOptions, Paths, as_paths
 from tumortracer_tools.features.segment_features import segment_features
 from tumortracer_tools.features.table import FeatureTable, combine
@@ -34,10 +29,9 @@ def cn_to_genes(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTIONS) ->
     """Features from segments or from discrete gene calls. Only segments need a `build`."""
     paths = as_paths(paths)
     check_inputs(paths, options)
-    sample, samples, files = options.sample, options.samples, options.files
-    assay, build = options.assay, options.build
-    stated = load_assay(assay, build) if assay else None
-    listed = sample_assays(samples, build) if samples else {}
+    sample, files, build = options.sample, options.files, options.build
+    stated = load_assay(options.assay, build) if options.assay else None
+    listed = sample_assays(options.samples, build) if options.samples else {}
 
     assay_named = cache(lambda text: load_assay(text, build))
     convert = remembering_last(lambda path, own: _convert(path, options, own, {}))
@@ -65,12 +59,9 @@ def _convert(
     found = read_copy_number(path, options.tumor_column)
     if isinstance(found, GeneValues):
         found = in_known_unit(found, path)
-        if not spans_genome(found):
-            return discrete_features(found, assay_of, all_genes)
-        # Genes are named, not placed, so either build would do.
-        table = segment_features(as_segments(found, path), path, LAYOUT_BUILD, assay_of, all_genes)
-        samples = {name: replace(info, build=None) for name, info in table.samples.items()}
-        return replace(table, samples=samples)
+        if spans_genome(found):
+            return genome_features(found, path, assay_of, all_genes)
+        return discrete_features(found, assay_of, all_genes)
     if build and found.build and build != found.build:
         raise InputError(f"its header is that of {found.build}, not {build}", path)
     if (build := build or found.build) is None:

@@ -1,7 +1,6 @@
 """Copy number by gene, as discrete calls on cBioPortal's scale from -2 to 2."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -12,7 +11,6 @@ from tumortracer_tools.features.assay import EXOME, Assay
 from tumortracer_tools.features.names import CALL
 from tumortracer_tools.features.segment_features import ALTERED, STATES
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
-from tumortracer_tools.formats.gene_matrix import GeneMatrix
 from tumortracer_tools.formats.segments.genes import CALLS, GeneValues
 from tumortracer_tools.genome.genes import cancer_genes
 
@@ -27,7 +25,10 @@ def discrete_features(
 ) -> FeatureTable:
     """`assay_of` gives a sample's assay, or the second argument where none is stated."""
     matrix = found.matrix
-    calls = _by_gene(replace(matrix, values=_levels(found)))
+    # A gene with several rows, as CDKN2A has for its two proteins, takes the strongest call.
+    rows = pd.DataFrame(_levels(found), index=matrix.symbols).groupby(level=0)
+    low, high = rows.min(), rows.max()
+    calls = low.where(-low >= high, high)
     genes, by_sample = calls.index, calls.to_numpy().T
 
     @cache
@@ -73,10 +74,3 @@ def _levels(found: GeneValues) -> NDArray[np.float32]:
         reached = [np.isnan(values), values < deep, values < loss, values >= high, values > gain]
         return np.select(reached, [np.nan, -2, -1, 2, 1], 0).astype(np.float32)
     return values
-
-
-def _by_gene(matrix: GeneMatrix) -> pd.DataFrame:
-    """A gene with several rows, as CDKN2A has for its two proteins, takes the strongest call."""
-    rows = pd.DataFrame(matrix.values, index=matrix.symbols).groupby(level=0)
-    low, high = rows.min(), rows.max()
-    return low.where(-low >= high, high)

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
@@ -22,18 +21,17 @@ from tumortracer_tools.features.batch import (
 )
 from tumortracer_tools.features.names import FUSION, INTRAGENIC, REARRANGED
 from tumortracer_tools.features.options import DEFAULT_OPTIONS, FeatureOptions, Paths, as_paths
-from tumortracer_tools.features.table import COLUMNS, TEXT_COLUMNS, FeatureTable, SampleInfo
+from tumortracer_tools.features.table import COLUMNS, FeatureTable, SampleInfo
 from tumortracer_tools.formats.delimited import sample_named_after
 from tumortracer_tools.formats.fusions import read_fusions
 from tumortracer_tools.formats.fusions.records import FusionFile, Rearrangement
-from tumortracer_tools.formats.texts import Texts
 
 NO_GENE = "no breakpoint in a known gene"
 UNSTATED = Assay("not stated", "genome")
 # A sixth of panel samples have a rearrangement, so this many without one are misnamed.
 _TOO_MANY_WITHOUT = 50
 _TOOL_WORDS = re.compile(
-    r"(^|[_-])((all|star-?)?fusions?|arriba|CombinedVariantOutput|(somatic|tumor)_?SV)$", re.I
+    r"(?i)(^|[_-])((all|star-?)?fusions?|arriba|CombinedVariantOutput|(somatic|tumor)_?SV|final-list.*)$"
 )
 
 
@@ -50,30 +48,26 @@ def fusions_to_features(
     check_inputs(paths, options)
     read = lru_cache(maxsize=16)(lambda path, column: read_fusions(path, options.build, column))
     assay_named, assays_in = cache(load_assay), cache(sample_assays)
-    entries = read_files_sheet(options.files, "fusions") if options.files else []
+    sheet = options.files
+    entries = read_files_sheet(sheet, "fusions") if sheet else []
     in_files = {entry.sample for entry in entries}
 
-    def convert(
-        paths: Sequence[Path], sample: str | None, column: str | None, assay: str | None
-    ) -> FeatureTable:
-        files = [read(path, column or options.tumor_column) for path in dict.fromkeys(paths)]
+    def convert(paths: Sequence[Path], entry: SampleFiles | None = None) -> FeatureTable:
+        column = (entry and entry.tumor_column) or options.tumor_column
+        files = [read(path, column) for path in dict.fromkeys(paths)]
         build = options.build or next((file.build for file in files if file.build), None)
         listed = assays_in(options.samples, build) if options.samples else {}
-        if sample:
-            sheets = [in_files, listed]
-            sources = {sample: [_source_of(sample, file, sheets) for file in files]}
+        if sample := entry.sample if entry else options.sample:
+            sources = {sample: [_source_of(sample, file, [in_files, listed]) for file in files]}
         else:
             sources = _sources(files, listed, options.samples)
         default = assay_named(options.assay, build) if options.assay else UNSTATED
-        own = assay_named(assay, build) if assay else None
-        return _table(sources, {name: own or listed.get(name) or default for name in sources})
+        stated = assay_named(entry.assay, build) if entry and entry.assay else None
+        return _table(sources, {name: stated or listed.get(name) or default for name in sources})
 
-    def convert_entry(entry: SampleFiles) -> FeatureTable:
-        return convert(entry.paths, entry.sample, entry.tumor_column, entry.assay)
-
-    if options.files:
-        return run_batch("fusions", options.files, convert_entry, options.keep_going)
-    return convert(paths, options.sample, None, None)
+    if sheet:
+        return run_batch("fusions", sheet, lambda e: convert(e.paths, e), options.keep_going)
+    return convert(paths)
 
 
 def _source_of(sample: str, file: FusionFile, sheets: Sequence[Collection[str]]) -> _Source:
@@ -150,10 +144,7 @@ def _table(sources: Mapping[str, list[_Source]], assays: Mapping[str, Assay]) ->
             paths=tuple(file.path for file, _ in own),
             own_names=tuple(own_name for _, own_name in own if own_name),
         )
-    cells = dict(zip(COLUMNS, np.array(rows, object).reshape(-1, len(COLUMNS)).T, strict=True))
-    columns: dict[str, Any] = {name: Texts.of(cells[name]).categorical() for name in TEXT_COLUMNS}
-    columns["value"] = cells["value"].astype(np.float32)
-    return FeatureTable("fusions", infos, pd.DataFrame({name: columns[name] for name in COLUMNS}))
+    return FeatureTable.of("fusions", infos, pd.DataFrame(rows, columns=COLUMNS))
 
 
 def _notes(records: Sequence[Rearrangement]) -> dict[str, set[str]]:

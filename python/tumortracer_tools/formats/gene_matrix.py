@@ -35,7 +35,7 @@ def is_gene(name: str) -> bool:
     return bool(pd.notna(_symbols(pd.Index([name], dtype="str")))[0])
 
 
-def without_further_headers(table: Table) -> Table:
+def _without_further_headers(table: Table) -> Table:
     """TCGA's archives and others give each column's unit or group in rows below the header."""
     while len(table.first_rows) > 1:
         first = table.first_rows[0]
@@ -55,8 +55,8 @@ def gene_columns(table: Table) -> list[int]:
     return named if 0 in named or is_counter else [*named, 0]
 
 
-def sample_columns(table: Table, first: int = 0) -> dict[str, int]:
-    """From the `first` on, every column that is neither a gene's name nor a note on it."""
+def read_wide(table: Table, first: int = 0) -> GeneMatrix:
+    """From the `first` on, every column is a sample unless it names a gene or is a note on it."""
 
     def is_text(place: int) -> bool:
         cells = [row[place] for row in table.first_rows[:20] if place < len(row)]
@@ -78,7 +78,7 @@ def sample_columns(table: Table, first: int = 0) -> dict[str, int]:
     name, times = Counter(names).most_common(1)[0]
     if times > 1:
         raise InputError(f"has {times} columns for sample {name!r}", table.path)
-    return dict(zip(names, places, strict=True))
+    return read_gene_matrix(table, dict(zip(names, places, strict=True)))
 
 
 def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
@@ -86,6 +86,7 @@ def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
     worded = pd.Index([name for name in samples if not name.isdigit()], dtype="str")
     if np.count_nonzero(current_symbols(worded).notna()) > max(10, 0.8 * len(samples)):
         raise InputError("has one column a gene; transpose it to one row a gene", table.path)
+    table = _without_further_headers(table)
     columns = gene_columns(table)
     names, parts, rows = [], [], 0
     places = list(samples.values())

@@ -19,26 +19,20 @@ class Gene(NamedTuple):
     forward: bool
 
 
-class _Span(NamedTuple):
-    start: int
-    end: int
-    gene: Gene
-
-
 @cache
 def _spans(build: Build, chrom: str) -> tuple[Ints, Ints, list[Gene]]:
     """Listed genes, then the others, each shortest first; then the listed genes' upstream reach."""
     arrays = gene_arrays(build)
-    own = arrays["chrom"] == CHROMOSOMES.index(chrom)
-    start, end, forward = (arrays[name][own] for name in ("start", "end", "forward"))
-    genes = map(Gene, arrays["symbol"][own].astype(str).tolist(), forward.tolist())
-    spans = list(map(_Span, start.tolist(), end.tolist(), genes))
-    spans.sort(key=lambda span: (span.gene.symbol not in listed_genes(), span.end - span.start))
-    for first, last, gene in [span for span in spans if span.gene.symbol in listed_genes()]:
+    on_chrom = arrays["chrom"] == CHROMOSOMES.index(chrom)
+    start, end, forward = (arrays[name][on_chrom] for name in ("start", "end", "forward"))
+    genes = map(Gene, arrays["symbol"][on_chrom].astype(str).tolist(), forward.tolist())
+    spans = list(zip(start.tolist(), end.tolist(), genes, strict=True))
+    spans.sort(key=lambda span: (span[2].symbol not in listed_genes(), span[1] - span[0]))
+    for first, last, gene in [span for span in spans if span[2].symbol in listed_genes()]:
         if gene.forward:  # the reach stops at the next gene
-            spans.append(_Span(end[end <= first].max(initial=first - UPSTREAM_REACH), first, gene))
+            spans.append((end[end <= first].max(initial=first - UPSTREAM_REACH), first, gene))
         else:
-            spans.append(_Span(last, start[start >= last].min(initial=last + UPSTREAM_REACH), gene))
+            spans.append((last, start[start >= last].min(initial=last + UPSTREAM_REACH), gene))
     starts, ends, found = zip(*spans, strict=True)
     return np.array(starts, np.int64), np.array(ends, np.int64), list(found)
 

@@ -58,18 +58,17 @@ class FusionsAugmenter:
         return {"rearrangements": events, "fusions_assay": np.ones((count, 1))}
 
 
+def event_genes(fusions: Measured) -> dict[str, list[str]]:
+    """The genes of each fusion and of each rearrangement within a gene, by feature."""
+    named = (name for name in fusions.values if name.startswith((FUSION, INTRAGENIC)))
+    return {name: name.partition(":")[2].split("::") for name in named}
+
+
 def findings(fusions: Measured, profiles: ClassProfiles, types: list[str]) -> Iterator[Finding]:
-    """Each fusion of a cancer gene, and each rearrangement within one."""
-    events = [
-        (name, tuple(name.partition(":")[2].split("::")))
-        for name in fusions.values
-        if name.startswith((FUSION, INTRAGENIC))
-    ]
-    known = [(name, genes) for name, genes in events if cancer_genes().intersection(genes)]
+    known = [event for event in event_genes(fusions).items() if cancer_genes() & {*event[1]}]
     for name, genes in known[:_MOST_FINDINGS]:
-        yield Finding(
-            "fusions", "fusion", genes, dict.fromkeys([name, *REARRANGED.of(genes)], np.nan)
-        )
+        rows = dict.fromkeys([name, *REARRANGED.of(genes)], np.nan)
+        yield Finding("fusions", "fusion", tuple(genes), rows)
 
 
 FUSIONS = Modality(

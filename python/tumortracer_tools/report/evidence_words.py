@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tumortracer_tools.features.names import ARM, FUSION, INTRAGENIC
+from tumortracer_tools.features.names import ARM
 from tumortracer_tools.modalities.calls.findings import mutated_genes
 from tumortracer_tools.modalities.calls.signatures import HIGH, HIGH_BURDEN, LOW, LOW_BURDEN
 from tumortracer_tools.modalities.expression.findings import marker_levels
@@ -63,9 +63,7 @@ def _event(
             text = _BURDENS.get(subject) or f"Signs of {SIGNATURE_NAMES[subject]}"
             return text, "", PATTERN + subject
         case "fusion":
-            event = (FUSION if len(finding.subjects) > 1 else INTRAGENIC) + "::".join(
-                finding.subjects
-            )
+            event = next(iter(finding.undone))
             return capitalised(fusion_name(event, own)), "", event
     return _copy_change(finding, own)
 

@@ -18,6 +18,7 @@ from tumortracer_tools.genome.genes import cancer_genes
 from tumortracer_tools.modalities.calls import signatures
 from tumortracer_tools.modalities.calls.findings import shown_patterns, spectrum
 from tumortracer_tools.modalities.expression.surroundings import surrounding_tissue
+from tumortracer_tools.modalities.fusions import event_genes
 from tumortracer_tools.modalities.profiles import ALL, ClassProfiles
 from tumortracer_tools.modalities.segments.findings import focal_genes
 from tumortracer_tools.modalities.segments.regions import DEEP_CALL
@@ -101,11 +102,7 @@ def _segments(segments: Measured, profiles: ClassProfiles) -> dict[str, Any]:
 
 
 def _fusions(fusions: Measured, _: ClassProfiles) -> dict[str, Any]:
-    events = {
-        name: name.partition(":")[2].split("::")
-        for name in fusions.values
-        if name.startswith((FUSION, INTRAGENIC))
-    }
+    events = event_genes(fusions)
     placed = {gene for genes in events.values() for gene in genes}
     for name in fusions.values:
         if name.startswith(REARRANGED) and (gene := name.removeprefix(REARRANGED)) not in placed:

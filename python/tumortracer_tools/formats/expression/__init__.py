@@ -4,45 +4,32 @@ import re
 from pathlib import Path
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import GENE, SAMPLE, spellings
+from tumortracer_tools.formats.columns import GENE, SAMPLE, spellings, vocabulary
 from tumortracer_tools.formats.delimited import Table, open_table, sample_named_after
 from tumortracer_tools.formats.expression.records import Expression, Unit
-from tumortracer_tools.formats.gene_matrix import (
-    GeneMatrix,
-    is_gene,
-    read_gene_matrix,
-    sample_columns,
-    without_further_headers,
-)
-from tumortracer_tools.formats.mistaken import refuse_mistaken
+from tumortracer_tools.formats.gene_matrix import GeneMatrix, is_gene, read_gene_matrix, read_wide
 from tumortracer_tools.formats.numbers import MISSING, is_number
+from tumortracer_tools.formats.refusals import refuse_mistaken
 
-# A format, its unit, and the columns that tell it, of which the last is read.
-_QUANTIFIERS: tuple[tuple[str, Unit, tuple[str, ...]], ...] = (
-    ("salmon", "tpm", ("Name", "NumReads", "TPM")),
-    ("kallisto", "tpm", ("target_id", "est_counts", "tpm")),
-    ("RSEM", "tpm", ("gene_id", "expected_count", "TPM")),
-    ("GDC STAR counts", "tpm", ("gene_id", "unstranded", "tpm_unstranded")),
-    ("GDC STAR counts", "counts", ("gene_id", "unstranded")),
-)
 _GCT_3 = re.compile(r"#1\.3\W+\d+\W+(\d{1,9})\W+\d+\W+(\d{1,2})\b")
 
 
 def read_expression(path: Path) -> Expression:
     table = open_table(path)
     refuse_mistaken(table, "expression")
-    for name, unit, columns in _QUANTIFIERS:
-        if table.has(*columns):
-            return Expression(name, unit, _one_sample(table, columns[-1]))
+    unit: Unit
+    for unit in ("tpm", "counts"):
+        for name, columns in vocabulary(f"{unit}_files").items():
+            if table.has(*columns):
+                return Expression(name, unit, _one_sample(table, columns[-1]))
     if sizes := _GCT_3.match("".join(table.head[:2])):
         return _gct(table, *map(int, sizes.groups()))
     if _lacks_header(table):
         return _headerless(table)
     if table.has(SAMPLE, GENE):
         raise InputError("has one row a sample and gene; give one column a sample", path)
-    table = without_further_headers(table)
     if (column := table.find(*spellings("@expression"))) is None:
-        return Expression("matrix", "auto", read_gene_matrix(table, sample_columns(table)))
+        return Expression("matrix", "auto", read_wide(table))
     # People keep the heading TPM over logged values, so the values still decide.
     unit = "fpkm" if table.keys[column] in ("fpkm", "rpkm") else "auto"
     return Expression("gene table", unit, _one_sample(table, table.header[column]))
@@ -57,8 +44,7 @@ def _gct(table: Table, samples: int, rows_of_notes: int) -> Expression:
     table = open_table(table.path, naming=re.split(r"[\t,;]", "".join(table.head[2:3])))
     for _ in range(min(rows_of_notes, len(table.first_rows))):
         table = table.without_first_row()
-    columns = sample_columns(table, first=len(table.header) - samples)
-    return Expression("GCT", "auto", read_gene_matrix(table, columns))
+    return Expression("GCT", "auto", read_wide(table, first=len(table.header) - samples))
 
 
 def _lacks_header(table: Table) -> bool:

@@ -11,7 +11,6 @@ from tumortracer_tools.genome.breakpoints import UPSTREAM_REACH
 from tumortracer_tools.genome.builds import Build
 from tumortracer_tools.genome.genes import coding_genes, current_symbol, listed_genes
 
-MAX_RECORDS = 2_000_000
 UNNAMED = ""
 REJECTED = "rejected by the caller"
 GERMLINE = "germline"

@@ -8,31 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.calls import vcf_allele, vcf_columns
 from tumortracer_tools.formats.calls.records import NOT_SOMATIC
-from tumortracer_tools.formats.calls.vcf_allele import (
-    Allele,
-    Fields,
-    info_fields,
-    number,
-    sample_fields,
-)
+from tumortracer_tools.formats.calls.vcf_allele import Allele, Fields, info_fields, sample_fields
 from tumortracer_tools.formats.calls.vcf_callers import Caller, by_marks, caller_of
-from tumortracer_tools.formats.calls.vcf_columns import (
-    Columns,
-    find_columns,
-    is_placeholder,
-    unknown_tumor,
-)
 from tumortracer_tools.formats.calls.vcf_file import open_vcf
 from tumortracer_tools.formats.calls.verdicts import by_filter
 from tumortracer_tools.formats.fusions.records import (
     GERMLINE,
-    MAX_RECORDS,
     REJECTED,
     UNNAMED,
     FusionFile,
     Rearrangement,
 )
+from tumortracer_tools.formats.text import SMALL
 from tumortracer_tools.genome.breakpoints import gene_at, spans_coding_sequence
 from tumortracer_tools.genome.builds import Build, build_with_lengths, chromosome
 
@@ -53,7 +42,7 @@ _SPANS, _JOINS = ("DEL", "DUP", "INV", "INS", "ITX"), ("BND", "TRA", "CTX", "SGL
 # Ion Torrent lists every amplicon of its RNA panels, found or not, and marks the found ones PASS.
 _AMPLICONS = ("FUSION", "RNAEXONVARIANT")
 # A variant's reads, after the reference's if those are given: GRIDSS, Manta, Delly, LUMPY, others.
-_READS = ("VF", "BVF", "PR", "SR", "DV", "RV", "SU", "AD")
+_READS = ("VF", "PR", "SR", "DV", "RV", "SU", "AD")
 
 
 class _End(NamedTuple):
@@ -66,21 +55,20 @@ def read(path: Path, build: Build | None, tumor_column: str | None) -> FusionFil
     with open_vcf(path) as vcf:
         caller = _caller(vcf.header, path)
         build = _build(vcf.contig_lengths, build, path)
-        lines = list(islice(vcf.variant_lines(coding_only=False), MAX_RECORDS + 1))
-    if len(lines) > MAX_RECORDS:
-        raise InputError(f"has more than the limit of {MAX_RECORDS:,} records", path)
+        lines = list(islice(vcf.variant_lines(coding_only=False), int(SMALL.rows) + 1))
+    SMALL.check(path, 0, len(lines))
     rows = [[cell.strip('"') for cell in line.rstrip("\n").split("\t")] for line in lines]
     # Some callers declare the flag and never set it.
     marks_somatic = any("SOMATIC" in info_fields(cells[7]) for cells in rows)
     try:
-        columns = find_columns(vcf.names, vcf.header, caller, tumor_column, path)
+        columns = vcf_columns.find_columns(vcf.names, vcf.header, caller, tumor_column, path)
     except InputError:
         # The somatic calls of one pair are the tumour's, whichever column it is.
         if tumor_column or len(vcf.names) != 2 or (rows and not marks_somatic):
             raise
-        columns = Columns([])
-    samples = {UNNAMED if is_placeholder(name) else name: name for name in columns.tumors}
-    samples = samples or {UNNAMED: ""}
+        columns = vcf_columns.Columns([])
+    tumors = columns.tumors or [UNNAMED]
+    samples = {UNNAMED if vcf_columns.is_placeholder(name) else name: name for name in tumors}
     records, are_somatic = [], []
     for cells in rows:
         alleles, info = [cells[3], *cells[4].split(",")], info_fields(cells[7])
@@ -99,7 +87,7 @@ def read(path: Path, build: Build | None, tumor_column: str | None) -> FusionFil
     if {record.dropped for record in records} == {NOT_STRUCTURAL}:
         raise InputError("holds small variants or copy number, and no structural variant", path)
     if columns.is_by_place and 2 * sum(are_somatic) < len(are_somatic):
-        raise unknown_tumor(vcf.names, path)
+        raise vcf_columns.unknown_tumor(vcf.names, path)
     return FusionFile(path, caller.name, records, list(samples), build=build)
 
 
@@ -144,7 +132,9 @@ def _value(allele: Allele, fields: Fields, key: str) -> str:
 
 
 def _reads(allele: Allele, column: Fields) -> float:
-    counts = (number(_value(allele, column, key)) for key in _READS if key in column)
+    # GRIDSS counts the reads of a single breakend apart, and stray clipped reads there too.
+    keys = ("BVF", *_READS) if _SINGLE_BREAKEND.fullmatch(allele.alleles[allele.number]) else _READS
+    counts = (vcf_allele.number(_value(allele, column, key)) for key in keys if key in column)
     return max((count for count in counts if not isnan(count)), default=nan)
 
 

@@ -12,7 +12,6 @@ from tumortracer_tools.formats.columns import key, vocabulary
 from tumortracer_tools.formats.delimited import open_table
 from tumortracer_tools.formats.fusions.records import (
     GERMLINE,
-    MAX_RECORDS,
     REJECTED,
     UNNAMED,
     FusionFile,
@@ -20,7 +19,8 @@ from tumortracer_tools.formats.fusions.records import (
     gene_named,
     pair_named,
 )
-from tumortracer_tools.formats.mistaken import refuse_mistaken
+from tumortracer_tools.formats.refusals import refuse_lines, refuse_mistaken
+from tumortracer_tools.formats.text import SMALL
 from tumortracer_tools.genome.breakpoints import gene_at
 from tumortracer_tools.genome.builds import BUILDS, build_named, chromosome
 from tumortracer_tools.genome.genes import listed_genes
@@ -37,7 +37,7 @@ _NAMING = sum((*_UNORDERED.values(), *_ORDERED.values(), *_TEXTS.values()), ())
 
 def read(path: Path) -> FusionFile:
     empty = "is empty; a caller that finds no fusion still writes its header line"
-    table = open_table(path, empty, naming=_NAMING, max_rows=MAX_RECORDS)
+    table = open_table(path, empty, naming=_NAMING, max_rows=SMALL.rows)
     refuse_mistaken(table, "fusions")
     callers = vocabulary("fusion_callers")
     caller = next((name for name in callers if table.has(callers[name])), "gene pairs")
@@ -50,8 +50,8 @@ def read(path: Path) -> FusionFile:
             path,
         )
     rows = table.read(genes | _TEXTS, _POSITIONS)
-    if "sample" in rows and (blank := rows["sample"] == "").any():
-        raise InputError(f"line {blank.idxmax()} names no sample", path)
+    if "sample" in rows:
+        refuse_lines(rows["sample"] == "", "names no sample", path)
     fields, records = list(rows.columns), []
     for line, *cells in rows.itertuples(name=None):
         row = dict(zip(fields, cells, strict=True))
@@ -88,15 +88,15 @@ def _rearrangement(row: Row, is_ordered: bool) -> Rearrangement:
         genes[1] = ""
     if not any(genes):
         genes[0] = gene_named(row.get("gene", ""))
-    is_ordered = is_ordered or key(row.get("ordered", "")) in _YES
-    if all(genes) and is_ordered:
-        return Rearrangement(UNNAMED, *genes, not re.search("5'-5'|3'-3'", row.get("type", "")))
+    sites = Rearrangement(UNNAMED, genes[0], genes[1])
+    if all(genes) and (is_ordered or key(row.get("ordered", "")) in _YES):
+        return sites._replace(is_ordered=not re.search("5'-5'|3'-3'", row.get("type", "")))
     # One cell may name a partner that the sites lack, or give their order.
     pair = pair_named(row.get("pair", ""))
     paired = [pair.first, pair.second]
     agrees = sorted(genes) == sorted(paired) if all(genes) else set(genes) <= {"", *paired}
     is_split_gene = pair.first == pair.second and len(chroms) == 2
-    return pair if agrees and not is_split_gene else Rearrangement(UNNAMED, *genes)
+    return pair if agrees and not is_split_gene else sites
 
 
 def _gene_by_position(row: Row, side: int) -> str:

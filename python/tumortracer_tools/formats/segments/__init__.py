@@ -5,7 +5,7 @@ from pathlib import Path
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.calls.vcf_file import is_vcf
 from tumortracer_tools.formats.delimited import open_table
-from tumortracer_tools.formats.mistaken import refuse_mistaken
+from tumortracer_tools.formats.refusals import refuse_mistaken
 from tumortracer_tools.formats.segments import freec, genes, layouts, vcf
 from tumortracer_tools.formats.segments.genes import GeneValues
 from tumortracer_tools.formats.segments.headerless import with_header

@@ -14,15 +14,12 @@ STATUSES = ("gain", "loss", "neutral", "normal")
 
 
 def recognises(table: Table) -> bool:
-    return table.has(*COLUMNS[:5]) or _lacks_header(table)
-
-
-def _lacks_header(table: Table) -> bool:
-    return len(table.header) >= 5 and table.header[4].lower() in STATUSES
+    is_row = len(table.header) >= 5 and table.header[4].lower() in STATUSES
+    return is_row or table.has(*COLUMNS[:5])
 
 
 def read(table: Table) -> Segments:
-    if _lacks_header(table):
+    if not table.has(*COLUMNS[:5]):
         table = table.headerless([*COLUMNS, ORIGIN, "percentage of germline"])
     # A row with no genotype, as on a male chrX, leaves out two cells and has its origin there.
     texts = {"status": "status", "origin": ORIGIN, "early origin": "genotype"}
@@ -45,8 +42,6 @@ def _neutral(copies: "pd.Series[float]", status: "pd.Series[str]", usual: float)
     unchanged = copies[~status.isin(("gain", "loss"))].dropna()
     if len(unchanged):
         return float(unchanged.median())
-    above_losses, below_gains = (
-        copies[status == "loss"].max() + 1,
-        copies[status == "gain"].min() - 1,
-    )
+    above_losses = copies[status == "loss"].max() + 1
+    below_gains = copies[status == "gain"].min() - 1
     return float(np.fmin(np.fmax(usual, above_losses), below_gains))

@@ -9,15 +9,9 @@ import pandas as pd
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import GENE, SAMPLE, START, key, spellings, vocabulary
 from tumortracer_tools.formats.delimited import Table, sample_named_after
-from tumortracer_tools.formats.gene_matrix import (
-    MAX_VALUES,
-    GeneMatrix,
-    human_symbols,
-    read_gene_matrix,
-    sample_columns,
-    without_further_headers,
-)
+from tumortracer_tools.formats.gene_matrix import MAX_VALUES, GeneMatrix, human_symbols, read_wide
 from tumortracer_tools.formats.numbers import MISSING, is_number
+from tumortracer_tools.formats.refusals import refuse_lines
 from tumortracer_tools.genome.genes import DATA
 
 CALLS = "discrete calls"
@@ -47,11 +41,7 @@ def read(table: Table) -> GeneValues:
             f"fold_change or log2 ({table.listing()})",
             table.path,
         )
-    if unit:
-        found = _read_list(table, unit)
-    else:
-        table = without_further_headers(table)
-        found = GeneValues("gene table", CALLS, read_gene_matrix(table, sample_columns(table)))
+    found = _read_list(table, unit) if unit else GeneValues("gene table", CALLS, read_wide(table))
     repeats = found.matrix.symbols.dropna().duplicated()
     if repeats.sum() > 2 and repeats.mean() >= 0.5:
         raise InputError(
@@ -84,11 +74,8 @@ def _calls_of_words(words: "pd.Series[str]", path: Path) -> "pd.Series[float]":
     calls = dict(zip(map(key, known["word"]), known["call"], strict=True))
     keys = words.astype("str").map(key)
     if (unknown := ~keys.isin(list(calls)) & ~words.isin(MISSING)).any():
-        raise InputError(
-            f"line {unknown.idxmax()} has {words[unknown].iloc[0][:40]!r}, where amplification, "
-            "gain, neutral, loss or deletion belongs",
-            path,
-        )
+        wanted = "where amplification, gain, neutral, loss or deletion belongs"
+        refuse_lines(unknown, f"has {words[unknown].iloc[0][:40]!r}, {wanted}", path)
     return keys.map(calls).astype(float)
 
 
@@ -96,15 +83,10 @@ def gene_values(cells: pd.DataFrame, format: str, unit: str, path: Path) -> Gene
     """`cells` has `sample`, `gene` and `value`, by line. A gene with no row was not measured."""
     if cells.empty:
         raise InputError("has a header but no genes; leave it out if nothing was found", path)
-    lowest = 0 if unit in ("fold change", "copy number") else -np.inf
-    faults = {
-        "has no sample name": cells["sample"] == "",
-        f"has a {unit} that is negative; give it unlogged": cells["value"] < lowest,
-        "has an infinite value": np.isinf(cells["value"]),
-    }
-    for cause, at_fault in faults.items():
-        if at_fault.any():
-            raise InputError(f"line {at_fault.idxmax()} {cause}", path)
+    refuse_lines(cells["sample"] == "", "has no sample name", path)
+    refuse_lines(cells["value"].abs() == np.inf, "has an infinite value", path)
+    if unit in ("fold change", "copy number"):
+        refuse_lines(cells["value"] < 0, f"has a {unit} that is negative; give it unlogged", path)
     column, samples = pd.factorize(cells["sample"].str.replace(r"\s+", " ", regex=True))
     # A gene may have several rows in a sample, and the matrix keeps them all.
     repeat = cells.groupby([column, cells["gene"]]).cumcount()

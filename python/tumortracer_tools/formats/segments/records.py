@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import CHROM, END, SAMPLE, START, Names
 from tumortracer_tools.formats.delimited import Columns, Table, sample_named_after
+from tumortracer_tools.formats.refusals import refuse_lines
 from tumortracer_tools.genome.builds import CHROMOSOMES, Build, chromosome
 
 Floats = NDArray[np.float64]
@@ -71,23 +72,18 @@ def segment_rows(cells: pd.DataFrame, path: Path, first_base: int = 1) -> pd.Dat
     """The rows of `Segments`, from names and positions as the file gives them, indexed by line."""
     if cells.empty:
         raise InputError("has a header but no segments", path)
-    start, end = cells["start"].to_numpy(), cells["end"].to_numpy()
-    faults = {
-        "has blank coordinates": np.isnan(start + end),
-        "has a coordinate that is no position": start < 0,
-        "ends before it starts": end < start,
-        "has no sample name": np.asarray(cells["sample"] == ""),
-    }
-    for cause, at_fault in faults.items():
-        if at_fault.any():
-            raise InputError(f"line {cells.index[at_fault][0]} {cause}", path)
+    start, end = cells["start"], cells["end"]
+    refuse_lines((start + end).isna(), "has blank coordinates", path)
+    refuse_lines(start < 0, "has a coordinate that is no position", path)
+    refuse_lines(end < start, "ends before it starts", path)
+    refuse_lines(cells["sample"] == "", "has no sample name", path)
     owner, names = pd.factorize(cells["sample"])
     merged, samples = pd.factorize(pd.Index([" ".join(name.split()) for name in names]))
     contig, contigs = pd.factorize(cells["chrom"])
     return cells.assign(
         sample=pd.Categorical.from_codes(merged[owner], samples),
         chrom=np.array([chromosome_place(name) for name in contigs], np.int8)[contig],
-        start=(start.astype(np.int64) - first_base).clip(0),
+        start=(start.astype(np.int64) - first_base).clip(lower=0),
         end=end.astype(np.int64),
     ).reset_index(drop=True)
 

@@ -13,6 +13,7 @@ from tumortracer_tools.formats.calls.vcf_columns import find_columns, unknown_tu
 from tumortracer_tools.formats.calls.vcf_file import Vcf, open_vcf
 from tumortracer_tools.formats.delimited import sample_named_after
 from tumortracer_tools.formats.numbers import MISSING
+from tumortracer_tools.formats.refusals import refuse_lines
 from tumortracer_tools.formats.segments.genes import GeneValues, gene_values
 from tumortracer_tools.formats.segments.records import Segments, log2, segment_rows
 from tumortracer_tools.genome.builds import build_with_lengths
@@ -93,6 +94,5 @@ def _regions(vcf: Vcf, tumor: int | None) -> dict[int, Fields]:
 def _numbers(cells: "pd.Series[str]", path: Path) -> "pd.Series[float]":
     values = pd.to_numeric(cells, errors="coerce").astype(float)
     if (wrong := ~(values.abs() < 2**31) & ~cells.isin(MISSING)).any():
-        cause = f"line {wrong.idxmax()} has {cells[wrong].iloc[0][:40]!r}, where a number belongs"
-        raise InputError(cause, path)
+        refuse_lines(wrong, f"has {cells[wrong].iloc[0][:40]!r}, where a number belongs", path)
     return values

@@ -1,6 +1,9 @@
-"""Files that are often given in place of the right one, with what to give instead."""
+"""Refusing a file with its cause: it was mistaken for another, or a line of it is at fault."""
 
 import csv
+from pathlib import Path
+
+import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import spellings
@@ -19,3 +22,9 @@ def refuse_mistaken(table: Table, kind: str) -> None:
                 fits &= not table.has(spellings(rule["lacks"]))
             if fits and kind in rule["given_as"].split():
                 raise InputError(rule["cause"], table.path)
+
+
+def refuse_lines(at_fault: "pd.Series[bool]", cause: str, path: Path) -> None:
+    """`at_fault` is indexed by the line of the file."""
+    if at_fault.any():
+        raise InputError(f"line {at_fault.idxmax()} {cause}", path)

@@ -34,18 +34,19 @@ def cn_to_genes(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTIONS) ->
     listed = sample_assays(options.samples, build) if options.samples else {}
 
     assay_named = cache(lambda text: load_assay(text, build))
-    convert = remembering_last(lambda path, own: _convert(path, options, own, {}))
+    convert = remembering_last(
+        lambda path, assay, column: _convert(path, replace(options, tumor_column=column), assay, {})
+    )
 
     def one_sample(entry: SampleFiles) -> FeatureTable:
-        own = assay_named(entry.assay) if entry.assay else listed.get(entry.sample)
-        return convert(entry.paths[0], own or stated)
+        assay = assay_named(entry.assay) if entry.assay else listed.get(entry.sample)
+        return convert(entry.paths[0], assay or stated, entry.tumor_column or options.tumor_column)
 
     if files:
         table = run_batch("segments", files, one_sample, options.keep_going)
     else:
-        own = listed.get(sample) if sample else None
-        tables = [_convert(path, options, own or stated, listed) for path in paths]
-        table = with_name(combine(tables), sample)
+        assay = listed.get(sample or "") or stated
+        table = with_name(combine([_convert(p, options, assay, listed) for p in paths]), sample)
     return table if stated or files else _with_unlisted_marked(table, listed)
 
 
@@ -56,7 +57,7 @@ def _convert(
         return listed.get(name) or stated or default
 
     build, all_genes = options.build, options.all_genes
-    found = read_copy_number(path, options.tumor_column)
+    found = read_copy_number(path, tumor_column=options.tumor_column)
     if isinstance(found, GeneValues):
         found = in_known_unit(found, path)
         if spans_genome(found):

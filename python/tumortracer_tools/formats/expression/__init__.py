@@ -11,7 +11,8 @@ from tumortracer_tools.formats.gene_matrix import GeneMatrix, is_gene, read_gene
 from tumortracer_tools.formats.numbers import MISSING, is_number
 from tumortracer_tools.formats.refusals import refuse_mistaken
 
-_GCT_3 = re.compile(r"#1\.3\W+\d+\W+(\d{1,9})\W+\d+\W+(\d{1,2})\b")
+# Its second line counts the genes, the samples, and the notes on each; the third is the header.
+_GCT_3 = re.compile(r"^#1\.3\W+\d+\W+\d+\W+(\d{1,9})\W+(\d{1,2})\W+(\w.*)", re.MULTILINE)
 
 
 def read_expression(path: Path) -> Expression:
@@ -22,8 +23,11 @@ def read_expression(path: Path) -> Expression:
         for name, columns in vocabulary(f"{unit}_files").items():
             if table.has(*columns):
                 return Expression(name, unit, _one_sample(table, columns[-1]))
-    if sizes := _GCT_3.match("".join(table.head[:2])):
-        return _gct(table, *map(int, sizes.groups()))
+    if gct := _GCT_3.search("".join(table.head[:20])):
+        table = open_table(path, naming=re.split(r"[\t,;]", gct[3]))
+        for _ in range(min(int(gct[2]), len(table.first_rows))):
+            table = table.without_first_row()
+        return Expression("GCT", "auto", read_wide(table, first=1 + int(gct[1])))
     if _lacks_header(table):
         return _headerless(table)
     if table.has(SAMPLE, GENE):
@@ -37,14 +41,6 @@ def read_expression(path: Path) -> Expression:
 
 def _one_sample(table: Table, column: str) -> GeneMatrix:
     return read_gene_matrix(table, {sample_named_after(table.path): table.column(column)})
-
-
-def _gct(table: Table, samples: int, rows_of_notes: int) -> Expression:
-    """Version 1.3 has notes on genes before the samples' columns, and on samples above the rows."""
-    table = open_table(table.path, naming=re.split(r"[\t,;]", "".join(table.head[2:3])))
-    for _ in range(min(rows_of_notes, len(table.first_rows))):
-        table = table.without_first_row()
-    return Expression("GCT", "auto", read_wide(table, first=len(table.header) - samples))
 
 
 def _lacks_header(table: Table) -> bool:

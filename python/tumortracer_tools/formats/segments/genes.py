@@ -12,7 +12,7 @@ from tumortracer_tools.formats.delimited import Table, sample_named_after
 from tumortracer_tools.formats.gene_matrix import MAX_VALUES, GeneMatrix, human_symbols, read_wide
 from tumortracer_tools.formats.numbers import MISSING, is_number
 from tumortracer_tools.formats.refusals import refuse_lines
-from tumortracer_tools.genome.genes import DATA
+from tumortracer_tools.genome.genes import DATA, current_symbol
 
 CALLS = "discrete calls"
 _UNITS = vocabulary("gene_copy_number")
@@ -63,7 +63,8 @@ def _read_list(table: Table, unit: str) -> GeneValues:
     if table.has(_PURPLE):  # which estimates a deep loss as slightly below zero
         rows["value"] = rows["value"].clip(lower=0)
     if "id" in rows:
-        rows["gene"] = np.where(rows["gene"].isin(MISSING), rows["id"], rows["gene"])
+        is_unknown = rows["gene"].isin(MISSING) | rows["gene"].map(current_symbol).isna()
+        rows["gene"] = np.where(is_unknown, rows["id"], rows["gene"])
     if "sample" not in rows:
         rows["sample"] = sample_named_after(table.path)
     return gene_values(rows, "gene list", unit, table.path)

@@ -200,6 +200,7 @@ def read(tmp_path):
         "entrez T\n213 500\n7157 2.5",
         "id T\nALB|213 500\n?|7157 2.5",
         "symbol FPKM TPM\nalb 7 500\ntp53 7 2.5",
+        "chr start T\nALB 4 9 500\nTP53 17 9 2.5",
         "T gene\n500 ALB\n2.5 TP53",
         "ALB 500\nTP53 2.5",
         "5S_rRNA 3\nALB 500\nTP53 2.5",

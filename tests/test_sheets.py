@@ -6,6 +6,7 @@ import pytest
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats import sheets
 from tumortracer_tools.formats.sheets import parse_sex, read_sheet, sexes
+from tumortracer_tools.formats.text import Limit
 
 CLEAN = "sample,cancer_type\n001,Lung\nNA,Breast\n1e5,\n"
 
@@ -99,9 +100,10 @@ def test_a_bad_sheet_is_refused_with_its_cause(sheet, content, cause):
         read_sheet(sheet(content))
 
 
-def test_a_sheet_past_the_limit_is_refused(sheet, monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_BYTES", 10)
-    with pytest.raises(InputError, match="over the limit"):
+@pytest.mark.parametrize("limit", [Limit(10, 100), Limit(1000, 1)])
+def test_a_sheet_past_the_limit_is_refused(sheet, monkeypatch, limit):
+    monkeypatch.setattr(sheets, "SMALL", limit)
+    with pytest.raises(InputError, match="the limit"):
         read_sheet(sheet(CLEAN))
 
 

@@ -18,7 +18,6 @@ PANELS = ("IMPACT341", "IMPACT410", "IMPACT468", "IMPACT505", "TSO500", "Foundat
 # With less of its CDS covered, a gene without a call is not known to be wild type.
 MIN_CDS_SHARE = 0.8
 MIN_EXOME_GENES = 12_000
-MAX_CHARACTERS = 500_000_000
 
 _WHOLE = {"EXOME": EXOME, "WES": EXOME, "WXS": EXOME, "GENOME": GENOME, "WGS": GENOME}
 _PANEL_SPELLINGS = {name.upper(): name for name in PANELS} | {
@@ -51,10 +50,7 @@ def load_assay(text: str, build: Build | None) -> Assay:
             f"the assay {text!r} is not a file, nor one of exome, genome, {', '.join(PANELS)}"
         )
     with open_text(path) as file:
-        content = file.read(MAX_CHARACTERS + 1)
-    if len(content) > MAX_CHARACTERS:
-        raise InputError(f"is over the limit of {MAX_CHARACTERS // 10**6} MB for an assay", path)
-    lines = [line.strip() for line in content.splitlines()]
+        lines = [line.strip() for line in file.read().splitlines()]
     lines = [line for line in lines if line and not line.startswith(("#", "track", "browser"))]
     if any(_is_interval(line) for line in lines[:100]):
         panel = _bed_panel(lines, build, path)
@@ -70,7 +66,10 @@ def _is_interval(line: str) -> bool:
 
 def _listed_genes(lines: list[str], path: Path) -> frozenset[str]:
     """The genes in the column that is headed as such, or else in every cell."""
-    rows = [[cell.strip(' "').upper() for cell in re.split(r"[\t,;]", line)] for line in lines]
+    rows = [
+        [cell.strip(' "').upper() for cell in re.split(r"[\t,;]|^gene_list:", line)]
+        for line in lines
+    ]
     for number, row in enumerate(rows):
         if headed := [place for place, cell in enumerate(row) if cell in _GENE_HEADERS]:
             rows = [below[headed[0] : headed[0] + 1] for below in rows[number + 1 :]]

@@ -11,18 +11,21 @@ import pandas as pd
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import SAMPLE, key
 from tumortracer_tools.formats.delimited import cleaned, open_table
-from tumortracer_tools.formats.text import NOT_UTF8
+from tumortracer_tools.formats.text import NOT_UTF8, SMALL
 from tumortracer_tools.output import from_text
-
-MAX_BYTES = 200_000_000
 
 # The first of these that a sheet has takes the name.
 _SYNONYMS = {
     "sample": SAMPLE,
     "patient": ("patient", "patient_id"),
     "sex": ("sex", "gender"),
+    "panel": ("panel", "gene_panel"),
     "tumor_column": ("tumor_column", "tumour_column"),
 }
+_NOT_PATIENTS = (
+    "; it lists patients, so copy their sex and age into a sheet of samples, such as cBioPortal's "
+    "data_clinical_sample.txt"
+)
 _LABELS = ("cancer_type", "site", "patient")
 _PATHS = {"path", "calls", "segments", "expression", "fusions"}
 _MATCHED_ELSEWHERE = {"sample", "assay", "panel", "tumor_column", *_PATHS}
@@ -52,7 +55,8 @@ def read_sheet(
     names = _names(list(cells.columns))
     if missing := " or ".join(repr(name) for name in required if name not in names):
         listing = ", ".join(filter(None, names))[:200]
-        raise InputError(f"has no column {missing} (its columns: {listing})", where)
+        advice = _NOT_PATIENTS if "sample" not in names and "patient" in names else ""
+        raise InputError(f"has no column {missing} (its columns: {listing}){advice}", where)
     if twice := [name for name, count in Counter(names).items() if name and count > 1]:
         raise InputError(f"has two columns named {twice[0]!r}", where)
     sheet = cells.set_axis(names, axis=1).drop(columns="", errors="ignore")
@@ -65,6 +69,8 @@ def read_sheet(
     # Labels that look the same must be the same.
     for name in set(sheet.columns) - _MATCHED_ELSEWHERE:
         sheet[name] = sheet[name].map(_plain)
+    if "panel" in sheet:
+        sheet["panel"] = sheet["panel"].mask(sheet["panel"].map(is_unknown), "")
     if "sample" in sheet:  # spelled as in feature tables
         sheet["sample"] = sheet["sample"].str.replace(r"\s+", " ", regex=True)
     if "sample" in required and (blank := sheet["sample"] == "").any():
@@ -73,23 +79,16 @@ def read_sheet(
 
 
 def _file_cells(path: Path, required: Sequence[str]) -> pd.DataFrame:
-    too_large = InputError(f"is over the limit of {MAX_BYTES // 10**6} MB for a sheet", path)
-    if path.stat().st_size > MAX_BYTES:
-        raise too_large
     naming = [synonym for name in required for synonym in _SYNONYMS.get(name, (name,))]
-    table = open_table(path, naming=naming).with_short_rows(1)
+    table = open_table(path, naming=naming, max_bytes=SMALL.size, max_rows=SMALL.rows)
+    table = table.with_short_rows(1)
     if table.rows.delimiter == " ":
         raise InputError(
             f"has no column {required[0]!r} between tabs, commas or semicolons (it begins "
             f"{' '.join(table.header)[:60]!r})",
             path,
         )
-    parts, size = [], 0
-    for chunk in table.chunks(range(len(table.header)), [], rows=10_000):
-        if (size := size + sum(map(len, chunk.to_numpy().flat))) > MAX_BYTES:  # once unzipped
-            raise too_large
-        parts.append(chunk)
-    raw = pd.concat(parts)
+    raw = pd.concat(table.chunks(range(len(table.header)), [], rows=10_000))
     cells = pd.DataFrame({place: cleaned(raw[place]).cells() for place in raw}, raw.index)
     return cells.astype("str").set_axis(table.header, axis=1)
 

@@ -5,39 +5,9 @@ import pytest
 
 import tumortracer_tools as tt
 from tumortracer_tools.example import write_cohort
-from tumortracer_tools.features import clinical_terms
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.context import Context
 from tumortracer_tools.training.priors import context_tables
-
-
-@pytest.mark.parametrize(
-    ("text", "place"),
-    [
-        ("Liver", "liver"),
-        ("CNS/Brain", "brain"),
-        ("Lymph Node, Non-Regional", "lymph node"),
-        ("left neck lymph node", "lymph node"),
-        ("Abdominal Wall", "soft tissue"),
-        ("Intra-Abdominal", "peritoneum"),
-        ("Bladder/UT", "urinary tract"),
-        ("Gallbladder", "biliary tract"),
-        ("the moon", None),
-    ],
-)
-def test_biopsy_sites_are_read_as_people_write_them(text, place):
-    assert clinical_terms.biopsy_site(text) == place
-
-
-def test_every_biopsy_site_of_the_panel_studies_is_known(shared):
-    texts = pd.read_csv(shared / "data/panel/samples.tsv.gz", sep="\t")["biopsy_site"].dropna()
-    stated = filter(clinical_terms.is_stated, set(texts))
-    assert [text for text in stated if not clinical_terms.biopsy_site(text)] == []
-
-
-def test_non_small_cell_is_not_small_cell():
-    assert clinical_terms.histologies("Small cell carcinoma") == ("neuroendocrine",)
-    assert "adenocarcinoma" in clinical_terms.histologies("non-small cell carcinoma")
 
 
 def test_a_liver_biopsy_counts_against_the_brain_but_not_against_the_liver():

@@ -1,32 +1,23 @@
 """The one list of cancer types, with their sites, histologies and wider groups."""
 
-import csv
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 # The site of a class that a model learns only so as not to mistake it for one that it can name.
 OTHER = "other"
 SEXES = ("female", "male")
-_TABLE = Path(__file__).parent / "data" / "taxonomy.tsv"
-_SITE_NAMES = {
-    "adrenal": "adrenal gland",
-    "ampulla": "ampulla of Vater",
-    "biliary": "biliary tract",
-    "colorectum": "colon or rectum",
-    "gastroesophageal": "stomach or oesophagus",
-    "head_neck": "head and neck",
-    "lymphoid": "lymphoid tissue",
-    "myeloid": "bone marrow",
-    "salivary": "salivary gland",
-}
-SITE_SYNONYMS = {
-    "biliary": ("bile duct", "gallbladder"),
-    "colorectum": ("colorectal", "large bowel"),
-    "endometrium": ("uterus",),
-    "gastroesophageal": ("esophagus", "gastric"),
-    "urothelium": ("bladder",),
-}
+
+
+def read_table(name: str) -> list[list[str]]:
+    text = (Path(__file__).parent / "data" / f"{name}.tsv").read_text("utf-8")
+    return [line.split("\t") for line in text.splitlines()[1:]]
+
+
+_SITE_NAMES = {site: name for site, name, _ in read_table("site_names")}
+SITE_SYNONYMS = {site: names.split(";") for site, _, names in read_table("site_names") if names}
 
 
 @dataclass(frozen=True)
@@ -34,31 +25,56 @@ class CancerType:
     code: str  # TCGA's where it has one, else OncoTree's
     name: str
     site: str
-    histologies: tuple[str, ...]  # empty where any may be reported
+    histologies: tuple[str, ...]  # its usual forms
+    rare_histologies: tuple[str, ...]
     group: str  # a wider answer than the site; empty where there is none
     sex: str  # the only sex that can have it, or empty
-    oncotree: tuple[str, ...]  # the OncoTree codes that it takes in
+    oncotree: tuple[str, ...]  # the OncoTree codes that it takes in, with their descendants
+
+
+class OncoTreeEntry(NamedTuple):
+    parent: str
+    name: str
+    histology: str  # a name in histologies.tsv; empty where none describes it
 
 
 @cache
 def cancer_types() -> dict[str, CancerType]:
-    with _TABLE.open(encoding="utf-8") as table:
-        _, *rows = csv.reader(table, delimiter="\t")
     return {
-        code: CancerType(code, name, site, tuple(forms.split()), group, sex, tuple(codes.split()))
-        for code, name, site, forms, group, sex, codes in rows
+        code: CancerType(code, name, site, _split(usual), _split(rare), group, sex, _split(codes))
+        for code, name, site, usual, rare, group, sex, codes in read_table("taxonomy")
     }
 
 
+def _split(cell: str) -> tuple[str, ...]:
+    return tuple(cell.split())
+
+
 @cache
-def _by_code() -> dict[str, CancerType]:
-    types = cancer_types().values()
-    return {code.upper(): own for own in types for code in (own.code, *own.oncotree)}
+def oncotree() -> dict[str, OncoTreeEntry]:
+    return {code: OncoTreeEntry(*cells) for code, *cells in read_table("oncotree")}
 
 
+@cache
+def _oncotree_type(code: str) -> CancerType | None:
+    listing = next((kind for kind in cancer_types().values() if code in kind.oncotree), None)
+    return listing or (_oncotree_type(oncotree()[code].parent) if code in oncotree() else None)
+
+
+@cache
 def lookup(label: str) -> CancerType | None:
     """The type that a TCGA or OncoTree code belongs to, in any letter case."""
-    return _by_code().get(label.strip().upper().removeprefix("TCGA-"))
+    code = label.strip().upper().removeprefix("TCGA-")
+    named = next((kind for kind in cancer_types().values() if kind.code.upper() == code), None)
+    return named or _oncotree_type(code)
+
+
+def homonyms(heading: str, labels: Collection[str]) -> dict[str, str]:
+    """TGCT is TCGA's testicular tumour, but in a column of OncoTree codes one of soft tissue."""
+    codes = {label.upper() for label in labels if lookup(label)}
+    not_tcga = codes - {*cancer_types(), "COAD", "READ"}
+    is_oncotree = "oncotree" in heading or (not_tcga and codes <= oncotree().keys())
+    return {label: "SARC" for label in labels if label.upper() == "TGCT" and is_oncotree}
 
 
 def sites() -> list[str]:

@@ -10,7 +10,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.evaluation.answers import LEVELS, Answers, join_answers
 from tumortracer_tools.evaluation.label_names import as_types, blanked, spelled_as
 from tumortracer_tools.formats.sheets import column_name, read_sheet
-from tumortracer_tools.taxonomy import lookup
+from tumortracer_tools.taxonomy import homonyms, lookup
 
 Source = str | Path | pd.DataFrame
 
@@ -27,6 +27,8 @@ def read_answers(predictions: Source, labels: Source, options: EvaluationOptions
     table, sheet = _read_predictions(predictions), read_sheet(labels)
     try:
         pairs = _compared_columns(table, sheet, options.label_column)
+        for column in set(pairs.values()):
+            sheet[column] = sheet[column].replace(homonyms(column, set(sheet[column])))
         groups = list(dict.fromkeys(map(column_name, _listed(options.subgroups))))
         for name in groups:
             if name not in table:

@@ -8,13 +8,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Unpack
 
+import pandas as pd
+
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.clinical_terms import is_stated
 from tumortracer_tools.features.options import CLINICAL, Clinical
 from tumortracer_tools.formats.sheets import is_unknown, parse_sex, read_sheet, sexes
 
 log = logging.getLogger(__name__)
 
 MAX_AGE = 120
+_METASTASIS = {"metastasis", "metastatic", "distant organ metastasis", "lymph node metastasis"}
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,21 @@ class Context:
         values = {name: getattr(self, name) for name in CLINICAL}
         lists = {name: own if isinstance(own, tuple) else (own,) for name, own in values.items()}
         return {
-            name: frozenset(str(one).casefold() for one in own)
+            name: frozenset(re.split(", *", ",".join(map(str, own)).casefold()))
             for name, own in lists.items()
             if any(one is not None for one in own)
         }
+
+    def texts(self) -> dict[str, str]:
+        """The clinical facts that are known, as they were given."""
+        texts = {
+            "sex": self.sex,
+            "age": None if self.age is None else f"{self.age:g}",
+            "biopsy_site": self.biopsy_site,
+            "histology": self.histology,
+            "excluded_sites": ", ".join(filter(is_stated, self.excluded_sites)),
+        }
+        return {part: text for part, text in texts.items() if text and is_stated(text)}
 
     def contradiction(self, other: "Context") -> str | None:
         """The first clinical fact that both state, and differently."""
@@ -54,6 +69,11 @@ def read_context(path: Path) -> dict[str, Context]:
     """Every sample of a sheet. One with several rows takes each column's first filled cell."""
     sheet = read_sheet(path)
     sex = sexes(sheet, path)
+    if "metastatic_site" in sheet and "biopsy_site" not in sheet:
+        # Beside a primary tumour, cBioPortal's column says where it spread, not where it was cut.
+        kinds = sheet.get("sample_type", pd.Series("metastasis", sheet.index))
+        is_metastasis = kinds.str.lower().isin(_METASTASIS)
+        sheet["biopsy_site"] = sheet.pop("metastatic_site").where(is_metastasis, "")
     names = sheet.columns.tolist()
     rows = [dict(zip(names, row, strict=True)) for row in sheet.to_numpy(object).tolist()]
     _report_odd_ages(row.get("age", "") for row in rows)
@@ -86,7 +106,7 @@ def _cell(value: object) -> str:
 
 def _context(cells: Mapping[str, str], sex: str | None) -> Context:
     known = {name: cells[name] for name in CLINICAL if not is_unknown(cells.get(name, ""))}
-    excluded = map(str.strip, re.split("[;,|]", known.get("excluded_sites", "")))
+    excluded = map(str.strip, re.split("[;|]", known.get("excluded_sites", "")))
     return Context(
         sex=sex,
         patient=cells.get("patient") or None,

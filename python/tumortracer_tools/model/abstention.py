@@ -1,6 +1,7 @@
 """Every reason for which an ensemble makes no call."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from tumortracer_tools.model.context import Exclusion, PatientContext
 from tumortracer_tools.model.graph import Probabilities
 from tumortracer_tools.model.manifest import NEVER, Assumptions, Condition, Ensemble, Unnamed, Veto
 from tumortracer_tools.model.scorer import Scorer
-from tumortracer_tools.model.scores import LOW_PROBABILITY, Reason
+from tumortracer_tools.model.scores import LOW_PROBABILITY, Reason, Scores
 from tumortracer_tools.model.stacking import site_probabilities, type_probabilities
 from tumortracer_tools.taxonomy import OTHER, site_name
 
@@ -76,10 +77,13 @@ def conflicts(
             stating.setdefault(rule, []).append(at)
     found: dict[tuple[int, Exclusion], Reason] = {}
     for rule, rows in stating.items():
-        by_class = site_probabilities(classes, types[rows] * rule.rules_out(classes), "all")
+        misfits = rule.rules_out(classes)
+        by_class = site_probabilities(classes, types[rows] * misfits, "all")
         is_out = [site in rule.sites for site in names]
         ruled_out = np.where(is_out, site_probabilities(classes, types[rows], "all"), by_class)
-        for at in np.flatnonzero(ruled_out.sum(axis=1) > rule.limit).tolist():
+        # Most types misfit any histology, so weak evidence would always seem to contradict it.
+        points_there = bool(rule.sites) | misfits[types[rows].argmax(axis=1)]
+        for at in np.flatnonzero(points_there & (ruled_out.sum(axis=1) > rule.limit)).tolist():
             site = site_name(names[ruled_out[at].argmax()])
             message = f"the inputs contradict each other: they point to {site}, but {rule.words}"
             found[rows[at], rule] = Reason(rule.code, message)
@@ -87,6 +91,29 @@ def conflicts(
         [found[at, rule] for rule in context.exclusions if (at, rule) in found]
         for at, context in enumerate(contexts)
     ]
+
+
+def with_calls_kept(
+    scores: Scores, plain: Scores, contexts: Sequence[PatientContext], classes: Mapping[str, str]
+) -> Scores:
+    """A call that is made without the histology, in `plain`, stands if the histology fits it.
+
+    The histology then only chooses among the types of each site.
+    """
+    site_of, names = np.array(list(classes.values())), sorted(set(classes.values()) - {OTHER})
+    same_site = site_of[:, None] == site_of
+    types, sites, reasons = scores.types.copy(), scores.sites.copy(), list(scores.reasons)
+    by_input = {kind: alone.copy() for kind, alone in scores.by_input.items()}
+    for at, context in enumerate(contexts):
+        if plain.reasons[at] or not reasons[at]:
+            continue
+        likeliest = (types[at] * (site_of == names[plain.sites[at].argmax()])).argmax()
+        if not any(rule.rules_out(classes)[likeliest] for rule in context.exclusions):
+            types[at] *= (plain.types[at] @ same_site) / (types[at] @ same_site).clip(1e-30)
+            sites[at], reasons[at] = plain.sites[at], []
+            for kind, alone in by_input.items():
+                alone[at] = plain.by_input[kind][at]
+    return replace(scores, types=types, sites=sites, reasons=reasons, by_input=by_input)
 
 
 def low_probability(combination: str, probability: float, threshold: float) -> list[Reason]:

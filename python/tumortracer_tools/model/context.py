@@ -1,8 +1,10 @@
 """What is known about the patient, as a likelihood in each class."""
 
 import logging
+import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -20,6 +22,8 @@ log = logging.getLogger(__name__)
 AGE_BAND = 10  # years
 OLDEST_BAND = 80
 _EXAMPLES = 3
+_FREE_TEXTS = ("biopsy_site", "histology")
+_NOT_UNDERSTOOD = "not understood"
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,27 @@ class Exclusion:
     limit: float  # how much probability the evidence alone may give them
     likelihood: float = 0  # of the statement in those classes
     sites: frozenset[str] = frozenset()
-    allowed_histologies: tuple[str, ...] = ()
+    histologies: frozenset[str] = frozenset()  # those that it allows
+
+    def likelihoods(self, classes: Mapping[str, str]) -> Probabilities:
+        return _likelihoods(self, tuple(classes.items()))
 
     def rules_out(self, classes: Mapping[str, str]) -> NDArray[np.bool_]:
-        return _ruled_out(self, tuple(classes.items()))
+        return np.asarray(self.likelihoods(classes) <= self.likelihood)
 
 
 @cache
-def _ruled_out(rule: Exclusion, classes: tuple[tuple[str, str], ...]) -> NDArray[np.bool_]:
-    def is_misfit(label: str, site: str) -> bool:
-        own = {form for kind in taxonomy.types_of(label, site) for form in kind.histologies}
-        return bool(rule.allowed_histologies and own) and own.isdisjoint(rule.allowed_histologies)
+def _likelihoods(rule: Exclusion, classes: tuple[tuple[str, str], ...]) -> Probabilities:
+    def in_type(kind: taxonomy.CancerType) -> float:
+        if rule.histologies.intersection(kind.histologies):
+            return 1
+        # On a log scale, a rare form lies halfway between a usual one and a misfit.
+        is_rare = rule.histologies.intersection(kind.rare_histologies)
+        return math.sqrt(rule.likelihood) if is_rare else rule.likelihood
 
-    return np.array([site in rule.sites or is_misfit(label, site) for label, site in classes])
+    if not rule.histologies:
+        return np.array([rule.likelihood if site in rule.sites else 1 for _, site in classes])
+    return np.array([max(map(in_type, taxonomy.types_of(*pair)), default=1) for pair in classes])
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,8 @@ class PatientContext:
 
     values: Mapping[str, str]  # by part: its key in the manifest's tables of likelihoods
     exclusions: Sequence[Exclusion] = ()
-    unknown: Sequence[tuple[str, str]] = ()  # the parts and texts that were ignored
+    understood: Mapping[str, str] = field(default_factory=dict)  # what each part was read as
+    ignored: Sequence[tuple[str, str, str]] = ()  # the part, its words that were not used, and why
 
 
 def age_band(years: float) -> str:
@@ -60,7 +73,8 @@ def age_band(years: float) -> str:
 
 
 def patient_context(given: Context, sites: Sequence[str], hide_sex: bool = False) -> PatientContext:
-    values, exclusions, unknown = {}, [], []
+    values, exclusions, ignored, texts = {}, [], [], given.texts()
+    understood: dict[str, str] = {part: texts[part] for part in ("sex", "age") if part in texts}
     if given.sex and not hide_sex:
         values["sex"] = given.sex
         ruled_out = taxonomy.impossible_sites(given.sex)
@@ -69,27 +83,24 @@ def patient_context(given: Context, sites: Sequence[str], hide_sex: bool = False
         )
     if given.age is not None:
         values["age"] = age_band(given.age)
-    if given.biopsy_site and clinical_terms.is_stated(given.biopsy_site):
-        if place := clinical_terms.biopsy_site(given.biopsy_site):
-            values["biopsy_site"] = place
-        else:
-            unknown.append(("biopsy_site", given.biopsy_site))
+    if site := clinical_terms.biopsy_site(given.biopsy_site or ""):
+        values["biopsy_site"] = understood["biopsy_site"] = site
     # A pathologist and a work-up can be wrong, so less evidence against them withholds a call.
-    if given.histology and clinical_terms.is_stated(given.histology):
-        if allowed := clinical_terms.histologies(given.histology):
-            words = f"the histology is {given.histology}"
-            exclusions.append(
-                Exclusion("histology_conflict", words, 0.5, 0.02, allowed_histologies=allowed)
-            )
-        else:
-            unknown.append(("histology", given.histology))
-    stated = filter(clinical_terms.is_stated, given.excluded_sites)
-    excluded = {text: clinical_terms.primary_site(text, sites) for text in stated}
-    unknown += [("excluded_sites", text) for text, site in excluded.items() if not site]
-    if known := frozenset(filter(None, excluded.values())):
+    if given.histology and (histology := clinical_terms.histology(given.histology)):
+        understood["histology"], words = histology.name, f"the histology is {histology.name}"
+        ignored = [("histology", text, "detail that is not used") for text in histology.unused]
+        allowed = histology.allowed
+        exclusions.append(Exclusion("histology_conflict", words, 0.5, 0.02, histologies=allowed))
+    statements = filter(clinical_terms.is_stated, given.excluded_sites)
+    excluded = {text: clinical_terms.primary_sites(text, sites) for text in statements}
+    if known := frozenset().union(*excluded.values()):
+        understood["excluded_sites"] = ", ".join(map(taxonomy.site_name, sorted(known)))
         words = "the work-up excluded it"
         exclusions.append(Exclusion("excluded_site_conflict", words, 0.5, sites=known))
-    return PatientContext(values, exclusions, unknown)
+    unknown = [(part, texts[part]) for part in _FREE_TEXTS if part in texts.keys() - understood]
+    unknown += [("excluded_sites", text) for text, named in excluded.items() if not named]
+    ignored = [(part, text, _NOT_UNDERSTOOD) for part, text in unknown] + ignored
+    return PatientContext(values, exclusions, understood, ignored)
 
 
 def patient_contexts(
@@ -114,17 +125,22 @@ def likelihoods(
             row *= factors[part, value]
         for rule in context.exclusions:
             if rule not in factors:
-                factors[rule] = np.where(rule.rules_out(classes), rule.likelihood, 1)
+                factors[rule] = rule.likelihoods(classes)
             row *= factors[rule]
     return found
 
 
 def report_unknown_values(cohort: Cohort, classes: Mapping[str, str]) -> None:
-    texts: dict[str, dict[str, None]] = {}
-    for context in patient_contexts(cohort, cohort.samples, classes):
-        for part, text in context.unknown:
-            texts.setdefault(part, {})[text] = None
-    for part, own in texts.items():
-        listed = ", ".join(map(repr, list(own)[:_EXAMPLES]))
-        more = f" and {len(own) - _EXAMPLES} more" if len(own) > _EXAMPLES else ""
-        log.warning("Ignored values of %s that are not known: %s%s.", part, listed, more)
+    """Log the texts that were not taken word for word."""
+    lines: dict[str, dict[str, None]] = defaultdict(dict)
+    contexts = patient_contexts(cohort, cohort.samples, classes)
+    for sample, context in zip(cohort.samples, contexts, strict=True):
+        for part, meaning in context.understood.items():
+            if meaning.lower() != (text := cohort.context[sample].texts()[part]).lower():
+                lines[f"Read {part}"][f"{text!r} as {meaning}"] = None
+        for part, text, why in context.ignored:
+            lines[f"Ignored in {part}, as {why}"][repr(text)] = None
+    for lead, items in lines.items():
+        more = f" and {len(items) - _EXAMPLES} more" if len(items) > _EXAMPLES else ""
+        level = logging.WARNING if lead.endswith(_NOT_UNDERSTOOD) else logging.INFO
+        log.log(level, "%s: %s%s.", lead, ", ".join(list(items)[:_EXAMPLES]), more)

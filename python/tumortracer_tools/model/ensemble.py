@@ -9,7 +9,7 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import KINDS, Kind
 from tumortracer_tools.modalities.formula import Scope
 from tumortracer_tools.modalities.measurements import Rows
-from tumortracer_tools.model.abstention import conflicts, low_probability, vetoed
+from tumortracer_tools.model.abstention import conflicts, low_probability, vetoed, with_calls_kept
 from tumortracer_tools.model.context import likelihoods, patient_contexts
 from tumortracer_tools.model.graph import Probabilities
 from tumortracer_tools.model.manifest import NEVER, Assumptions, Ensemble
@@ -38,8 +38,13 @@ def only(*kinds: Kind) -> Assumptions:
 
 def decide(ensemble: Ensemble, scorer: Scorer, rows: Rows, assume: Assumptions) -> Scores:
     """The answers for these rows of the scorer's cohort."""
-    return with_thresholds(
-        ensemble, scorer.scope(rows, assume), weigh(ensemble, scorer, rows, assume)
+    scope, classes = scorer.scope(rows, assume), scorer.classes
+    scores = with_thresholds(ensemble, scope, weigh(ensemble, scorer, rows, assume))
+    if not any(scorer.cohort.context[sample].histology for sample in scores.samples):
+        return scores
+    plain = with_thresholds(ensemble, scope, weigh(ensemble, scorer, rows, assume, histology=False))
+    return with_calls_kept(
+        scores, plain, patient_contexts(scorer.cohort, scores.samples, classes), classes
     )
 
 
@@ -54,11 +59,18 @@ def with_thresholds(ensemble: Ensemble, scope: Scope, scores: Scores) -> Scores:
     return replace(scores, reasons=reasons, call_threshold=call, shortlist_threshold=shortlist)
 
 
-def weigh(ensemble: Ensemble, scorer: Scorer, rows: Rows, assume: Assumptions) -> Scores:
+def weigh(
+    ensemble: Ensemble, scorer: Scorer, rows: Rows, assume: Assumptions, histology: bool = True
+) -> Scores:
     """Probabilities, with every reason for no call but that of falling under the threshold."""
     cohort, classes, scope = scorer.cohort, dict(scorer.classes), scorer.scope(rows, assume)
     samples = [cohort.samples[row] for row in rows]
     contexts = patient_contexts(cohort, samples, classes, hide_sex=assume.get("sex") == 0)
+    if not histology:
+        contexts = [
+            replace(context, exclusions=[r for r in context.exclusions if not r.histologies])
+            for context in contexts
+        ]
     context = likelihoods(contexts, ensemble.context, classes)
     types = type_probabilities(ensemble, scorer, rows, assume, context)
     sites = site_probabilities(classes, types, ensemble.spread)

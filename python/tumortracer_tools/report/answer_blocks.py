@@ -1,12 +1,11 @@
 """The answer, what would settle it, and how far to trust it."""
 
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from tumortracer_tools.model.scores import LOW_PROBABILITY
 from tumortracer_tools.report.blocks import Block, Cell, Paragraph, Report, Table, bar_colour
+from tumortracer_tools.report.patient import ignored_sentences, understood
 from tumortracer_tools.report.wording import (
     INPUT_NAMES,
     amount,
@@ -44,7 +43,7 @@ def ranking(report: Report) -> Iterator[Block]:
     kinds = list(sites[0]["by_input"]) if len(sites[0]["by_input"]) > 1 else []
     titles = [f"{capitalised(INPUT_NAMES[kind])} alone" for kind in kinds]
     others = [[site["by_input"][kind] for kind in kinds] for site in sites]
-    if report["context"]["given"] and sites[0]["without_context"] is not None:
+    if report["context"]["understood"] and sites[0]["without_context"] is not None:
         titles.append("Without the clinical context")
         others = [[*own, site["without_context"]] for own, site in zip(others, sites, strict=True)]
     shortlist = report["prediction"]["shortlist"].split(";")[:_MOST_SITES]
@@ -64,17 +63,16 @@ def ranking(report: Report) -> Iterator[Block]:
     ]
     header = ["Site, and its likeliest type", capitalised(measure), *titles]
     yield Table("sites", header, [58, 20, *[13] * len(titles)], rows, bar_colour(report))
-    yield Paragraph(" ".join(_context(report)))
+    yield Paragraph(" ".join([*_context(report), *ignored_sentences(report["context"])]))
     yield Paragraph(" ".join(_limits(report)), "note")
 
 
 def _context(report: Report) -> Iterator[str]:
     context, sites, measure = report["context"], report["ranking"], report["measure"]
-    if not context["given"]:
-        yield "No clinical context was given."
+    if not context["understood"]:
+        yield f"No clinical context was {'used' if context['given'] else 'given'}."
         return
-    parts = (f"{part.replace('_', ' ')}: {text}" for part, text in context["given"].items())
-    yield f"Clinical context ({'; '.join(parts)})"
+    yield f"Clinical context ({understood(context)})"
     first = sites[0]
     if first["without_context"] is None:
         yield "can withhold a call, but does not change this model's scores."
@@ -86,9 +84,6 @@ def _context(report: Report) -> Iterator[str]:
         yield moved.format(first["site_name"])
         if (bare := max(sites, key=lambda site: site["without_context"])) is not first:
             yield f"Without it, {bare['site_name']} would rank first."
-    for why, ignored in groupby(context["ignored"], itemgetter("why")):
-        texts = [f"{own['part'].replace('_', ' ')} {own['text']}" for own in ignored]
-        yield f"Ignored, as {why}: {listed(texts)}."
 
 
 def _limits(report: Report) -> Iterator[str]:

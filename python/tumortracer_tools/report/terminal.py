@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from tumortracer_tools.report.file_names import file_stems
+from tumortracer_tools.report.patient import ignored_sentences, understood
 from tumortracer_tools.report.wording import amount, counted, wider_answers
 from tumortracer_tools.taxonomy import site_name
 
@@ -35,6 +36,9 @@ def _tumour(report: dict[str, Any]) -> str:
     for rank, site in enumerate(top, start=1):
         value = amount(site["value"], report["measure"])
         lines.append(f"  {rank}. {site['site_name']:<{width}}  {value}")
+    if details := understood(report["context"]):
+        lines.append(f"  Clinical context: {details}")
+    lines += [f"  {sentence}" for sentence in ignored_sentences(report["context"])]
     return "\n".join(map(_printable, lines))
 
 

@@ -42,6 +42,8 @@ def _read(path: Path, label_column: str | None) -> pd.DataFrame:
 
     # A code with no site beside it is looked up; with one, the sheet is taken at its word.
     site = optional("site", "")
+    renamed = sheet[column].replace(taxonomy.homonyms(column, set(sheet[column])))
+    sheet[column] = sheet[column].where(site != "", renamed)
     known = [
         None if own else taxonomy.lookup(text)
         for text, own in zip(sheet[column], site, strict=True)

@@ -139,7 +139,7 @@ def report_unknown_values(cohort: Cohort, classes: Mapping[str, str]) -> None:
             if meaning.lower() != (text := cohort.context[sample].texts()[part]).lower():
                 lines[f"Read {part}"][f"{text!r} as {meaning}"] = None
         for part, text, why in context.ignored:
-            lines[f"Ignored in {part}, as {why}"][repr(text)] = None
+            lines[f"Ignored values of {part}, as {why}"][repr(text)] = None
     for lead, items in lines.items():
         more = f" and {len(items) - _EXAMPLES} more" if len(items) > _EXAMPLES else ""
         level = logging.WARNING if lead.endswith(_NOT_UNDERSTOOD) else logging.INFO

@@ -48,9 +48,9 @@ def run(*commands: Command) -> Cost:
     return Cost(time.perf_counter() - started, cpu, peak_bytes / 1e6)
 
 
-def compare(repeats: int, *rivals: Sequence[Command]) -> list[Cost]:
-    """Each rival's median of runs made in turn, so that a change of load falls on all alike."""
-    rounds = [[run(*commands) for commands in rivals] for _ in range(repeats)]
+def compare(repeats: int, *jobs: Sequence[Command]) -> list[Cost]:
+    """Each job's median of runs made in turn, so that a change of load falls on all alike."""
+    rounds = [[run(*commands) for commands in jobs] for _ in range(repeats)]
     return [
         sorted(costs, key=lambda cost: cost.cpu)[repeats // 2]
         for costs in zip(*rounds, strict=True)

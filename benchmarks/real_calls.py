@@ -30,8 +30,7 @@ def effects(paths: Sequence[Path], fasta: Path) -> pd.DataFrame:
     changes = changes.query("annotated > 0 and removed == added and bases_in_record == 1")
     with open_reference(fasta) as reference:
         everywhere = np.ones(len(changes), bool)
-        [windows] = steps.fasta_windows([changes], [everywhere], reference, CHROMOSOMES)
-        changes = steps.with_windows(changes, calls, windows)
+        changes = steps.with_windows(changes, calls, everywhere, reference, CHROMOSOMES)
         hidden = changes.assign(annotated=0, event=np.arange(len(changes)))
         hits = consequences(hidden, transcripts("GRCh37"), reference).query("intron == 0")
     hits = hits.sort_values("effect", kind="stable").drop_duplicates("change", keep="last")
@@ -42,7 +41,7 @@ def effects(paths: Sequence[Path], fasta: Path) -> pd.DataFrame:
 def report(paths: Sequence[Path], fasta: Path) -> None:
     hits = effects(paths, fasta)
     for label, which in {
-        "codon known": hits["amino_acids"] != 0,
+        "codon known": hits["amino_acids"] != "",
         "effect estimated": hits["evidence"] == Evidence.LIKELIEST,
     }.items():
         print(f"  {label}: {hits['agrees'][which].mean():.2%} of {which.sum():,} SNVs agree")

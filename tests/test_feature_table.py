@@ -160,7 +160,7 @@ def test_a_table_of_format_1_is_read_whole(tmp_path):
     assert values(table) == {"gene:ALB": 1.5}
 
 
-def test_a_matrix_of_format_2_is_read_whole(tmp_path):
+def test_a_matrix_of_format_2_is_refused(tmp_path):
     (tmp_path / "t.tsv").write_text(
         "#tumortracer-features\tformat=2\tkind=expression\trows=2\tmatrix=1\n"
         "#assay\ttranscriptome\ttranscriptome\t\n"
@@ -168,8 +168,8 @@ def test_a_matrix_of_format_2_is_read_whole(tmp_path):
         "A\tinfo:assay\t\ttranscriptome\nB\tinfo:assay\t\ttranscriptome\n"
         "#matrix\tA\tB\ngene:ALB\t1.5\tNaN\n"
     )
-    table = read_table(tmp_path / "t.tsv")
-    assert (values(table, "A"), values(table, "B")) == ({"gene:ALB": 1.5}, {})
+    with pytest.raises(InputError, match="format 2, which no release wrote"):
+        read_table(tmp_path / "t.tsv")
 
 
 ABOUT_A_SAMPLE = st.builds(

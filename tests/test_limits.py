@@ -5,17 +5,21 @@ import io
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay_file import load_assay
+from tumortracer_tools.features.mutations.germline_resource import resource_frequencies
 from tumortracer_tools.features.table_file import read_table
 from tumortracer_tools.formats.calls import read_calls
 from tumortracer_tools.formats.calls.sbs96 import read_sbs96
 from tumortracer_tools.formats.delimited import open_table
 from tumortracer_tools.formats.gmt import read_gmt
 from tumortracer_tools.formats.sheets import read_sheet
-from tumortracer_tools.formats.text import Limit, check_size
+from tumortracer_tools.formats.text import check_size
+from tumortracer_tools.genome import sequence
+from tumortracer_tools.genome.compression import Limit
 from tumortracer_tools.model import file as model_file
 
 COLUMNS = b"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
@@ -101,3 +105,16 @@ def test_an_array_that_claims_a_huge_shape_is_refused(tmp_path, dtype):
     np.lib.format.write_array_header_1_0(header, facts)
     with pytest.raises(InputError, match="claims the shape"):
         model_file.load_model(model_with(tmp_path / "a", "input.npy", header.getvalue()))
+
+
+def test_a_gzipped_fasta_is_unpacked_only_to_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(sequence, "FASTA", Limit(10**6))
+    path = expanding(tmp_path / "a", b">chr1\n", b"A", 2)
+    with pytest.raises(InputError, match="limit of 1 MB"), sequence.open_reference(path):
+        pass
+
+
+def test_an_endless_record_of_a_germline_resource_is_refused(tmp_path):
+    path = expanding(tmp_path / "a", META + COLUMNS + b"1\t5\t.\tA\tC\t.\t.\t", b"A", 1500)
+    with pytest.raises(InputError, match="line over the limit"):
+        resource_frequencies(path, pd.DataFrame({"start": [4]}), "GRCh37")

@@ -126,3 +126,9 @@ def test_what_the_csv_module_writes_is_read_back(opened, rows, delimiter, quotin
         patch.setattr("tumortracer_tools.formats.text.BLOCK_SIZE", block)
         found = opened(text.getvalue()).read({"a": SAMPLE, "b": CHROM, "c": "note"})
     assert dict(zip(found.index, found.to_numpy().tolist(), strict=True)) == expected
+
+
+@pytest.mark.parametrize("content", [CLEAN + "The end\n", CLEAN.replace("\t0.25\tx", "")])
+def test_a_table_that_was_not_cut_is_not_called_truncated(opened, content):
+    with pytest.raises(InputError, match=r"t\.dat: line \d has \d cells"):
+        read(opened(content))

@@ -303,3 +303,54 @@ def test_a_copied_vcf_is_known_by_its_genotypes_under_any_names(tmp_path):
 def test_rs_row_numbers_do_not_shift_the_columns(tmp_path):
     path = table_of(tmp_path, "chr pos ref alt", *(f"{n} 01 {n + 4} C T" for n in (7, 2, 3)))
     assert [call[:2] for call in kept(path)] == [[11, "T"], [6, "T"], [7, "T"]]
+
+
+def first_codon_base_for_a_stop(symbol):
+    """A C>T whose effect only the rest of its codon could tell."""
+    cds = gene(symbol).cds
+    return next(at + 1 for at in range(0, len(cds), 3) if cds[at : at + 3] == "CGA")
+
+
+def combined_output(path, effect_column, *rows):
+    header = ("Chromosome", "Genomic Position", "Reference Call", "Alternative Call")
+    top = [
+        ("[Analysis Details]",),
+        ("Pair ID", "P1"),
+        ("[Fusions]",),
+        ("NA",),
+        ("[Small Variants]",),
+    ]
+    return write_rows(path, [*top, (*header, "P-Dot Notation", effect_column), *rows])
+
+
+@pytest.mark.parametrize(
+    "word", ["stop_gained", "Stop gained", "splice_region_variant:stop_gained"]
+)
+@pytest.mark.parametrize("column", ["Consequence(s)", "ANN[0].EFFECT", "Mutation type"])
+def test_a_column_of_consequences_counts_under_any_name(tmp_path, column, word):
+    base = first_codon_base_for_a_stop("NF2")
+    row = (22, *gene("NF2").snv(base, "T"), f"NP_1.1:p.(Arg{base // 3 + 1}Ter)", word)
+    path = combined_output(tmp_path / "a", column, row)
+    table = call_to_features([path], FeatureOptions(build="GRCh38"))
+    assert values(table)["truncating:NF2"] == 1
+    assert f"R{base // 3 + 1}*" in table.rows["note"].tolist()
+
+
+def test_a_combined_output_may_have_no_small_variant(tmp_path):
+    assert not len(
+        read_calls(combined_output(tmp_path / "a", "Consequence(s)", ("NA", "", ""))).calls
+    )
+
+
+def test_an_ion_reporter_table_is_refused_with_what_to_give(tmp_path):
+    rows = [("##name=x",), ("Locus", "Genotype", "Ref", "Type"), ("chr22:5", "C/T", "C", "SNV")]
+    with pytest.raises(InputError, match=r"Ion Reporter.*give the VCF"):
+        read_calls(write_rows(tmp_path / "a", rows))
+
+
+def test_a_maf_of_cbioportal_is_read_below_its_comments(tmp_path):
+    calls = [(at, "C", "T", "SOMATIC", "FAILED") for at in (1, 2)]
+    path = write_maf(tmp_path / "a", {"s": calls}, ["Mutation_Status", "Annotation_Status"])
+    samples = " ".join(f"P-{number}" for number in range(30_000))
+    path.write_text(f"#sequenced_samples: {samples}\n#isoform: mskcc\t\t\n{path.read_text()}")
+    assert len(kept(path)) == 2

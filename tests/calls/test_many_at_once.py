@@ -10,7 +10,6 @@ from call_fixtures import call_frame
 from tumortracer_tools import example
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
-from tumortracer_tools.features.mutations import cohort
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.formats.calls import read_calls
 from tumortracer_tools.formats.fusions import sv_vcf
@@ -88,15 +87,3 @@ def test_a_sheet_of_files_gives_each_tumour_what_it_gets_alone(tmp_path):
         alone, own = call_to_features(path, options), table.select([f"T{at}"])
         assert own.samples == alone.samples
         assert own.rows.to_numpy().tolist() == alone.rows.to_numpy().tolist()
-
-
-def test_a_cohort_gives_the_same_features_in_any_parts(tmp_path, monkeypatch):
-    path = example.write_cohort(tmp_path).calls
-    header, *lines = [line for line in path.read_text().splitlines(True) if line[0] != "#"]
-    random.Random(0).shuffle(lines)
-    path.write_text(header + "".join(lines))
-    whole = call_to_features(path)
-    monkeypatch.setattr(cohort, "PART_RECORDS", len(lines) // 5)
-    in_parts = call_to_features(path)
-    assert in_parts.samples == whole.samples
-    assert in_parts.rows.to_numpy().tolist() == whole.rows.to_numpy().tolist()

@@ -218,7 +218,7 @@ def test_any_packing_of_a_vcf_reads_alike_and_fails_when_cut(packing, tmp_path):
     assert kept(packed) == kept(plain)
     assert len(kept(packed)) == len(many_calls())
     whole = packed.read_bytes()
-    for length in (30, len(whole) // 2 + 3, len(whole) - 28, len(whole) - 3):
+    for length in (30, len(whole) // 2 + 3, len(whole) - 28, len(whole) - 4):
         packed.write_bytes(whole[:length])
         with pytest.raises(InputError, match="truncated"):
             read_calls(packed)

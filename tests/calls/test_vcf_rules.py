@@ -237,3 +237,35 @@ def test_an_indel_that_vardict_does_not_consider_somatic_is_out(tmp_path):
 def test_lofreq_is_known_under_the_path_that_started_it(tmp_path):
     path = vcf_of(tmp_path, ["1 . C T . PASS DP4=6,7,3,4"], ["##source=/opt/bin/lofreq call"], "")
     assert (read_calls(path).caller, kept(path)) == ("LoFreq", CALL)
+
+
+SITE = "chr22 5 . C T . PASS"
+DECLARED = [
+    '##FORMAT=<ID=AD,Number=R,Type=Integer,Description="">',
+    '##INFO=<ID=SOMATIC,Number=0,Type=Flag,Description="">',
+]
+
+
+def without_last_newline(path, record):
+    columns = ["TUMOR"] * (record.count(" ") > 7)
+    path.write_text(write_vcf(path, [record], DECLARED, columns).read_text()[:-1])
+    return path
+
+
+@pytest.mark.parametrize(
+    "rest", [". GT:AD 0/1:30,10", ". GT 0/1", ". GT:AD ./.", ". GT:AD 0/1:.", ".", "DP=9;SOMATIC"]
+)
+def test_a_whole_last_record_needs_no_newline(tmp_path, rest):
+    assert len(read_calls(without_last_newline(tmp_path / "a", f"{SITE} {rest}")).calls) == 1
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *(f". GT:AD {cell}" for cell in ("0/1:30,", "0/1:30", "0/1:", "0/1", "")),
+        *(". GT 0/", ". GT 0", "DP=9;SOMA", "DP=9;", "DP=", ""),
+    ],
+)
+def test_a_cut_last_record_is_refused(tmp_path, rest):
+    with pytest.raises(InputError, match="truncated"):
+        read_calls(without_last_newline(tmp_path / "a", f"{SITE} {rest}"))

@@ -19,6 +19,7 @@ from tumortracer_tools.features.names import CALL
 KINDS: tuple[Kind, ...] = tuple(INPUT_KINDS)
 COLUMNS = ["sample", "feature", "value", "note"]
 TEXT_COLUMNS = ["sample", "feature", "note"]
+DTYPES = {"value": "float32"} | dict.fromkeys(TEXT_COLUMNS, "category")
 Matrix = NDArray[np.float32]
 GENE_CALLS = "gene calls"  # discrete copy number, which a table of segments may hold
 FILE, OWN_NAME, CHECKSUM = "file", "sample name", "sha256"  # keys of the accounting
@@ -61,8 +62,7 @@ class FeatureTable:
         """Build a table from rows of any dtypes; `note` may be left out."""
         if "note" not in rows:
             rows = rows.assign(note=_categorical(np.zeros(len(rows), "int8"), [""]))
-        types = {"value": "float32"} | dict.fromkeys(TEXT_COLUMNS, "category")
-        return cls(kind, samples, rows[COLUMNS].astype(types).reset_index(drop=True))
+        return cls(kind, samples, rows[COLUMNS].astype(DTYPES).reset_index(drop=True))
 
     @classmethod
     def of_matrix(

@@ -19,17 +19,22 @@ from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.options import PathLike
 from tumortracer_tools.features.table import (
     COLUMNS,
+    DTYPES,
     KINDS,
     TEXT_COLUMNS,
     FeatureTable,
     Matrix,
     SampleInfo,
+    stack,
 )
-from tumortracer_tools.formats.text import SMALL, STREAM, open_text
+from tumortracer_tools.formats.text import open_text
+from tumortracer_tools.formats.texts import Texts
+from tumortracer_tools.genome.compression import SMALL, STREAM
 from tumortracer_tools.output import as_text, from_text, whole_file
 
-FORMAT_VERSION = 3  # 1 has no matrix; 2 has no `as above`, and its matrix says `gene:` on each row
+FORMAT_VERSION = 3  # 1 has no matrix; no release wrote 2
 MAX_ROWS = 1_000_000_000
+_MAX_FACTS = 10_000_000  # which are held as text, unlike values
 _MAGIC = "#tumortracer-features"
 _MATRIX = "#matrix"
 _AS_ABOVE = ("info:as above", "")
@@ -193,6 +198,10 @@ def _read(path: Path) -> FeatureTable:
             raise InputError(
                 f"has format version {header['format']}; upgrade tumortracer to read it", path
             )
+        if int(header["format"]) not in (1, FORMAT_VERSION):
+            raise InputError(
+                f"has format {header['format']}, which no release wrote; make the table again", path
+            )
         if (kind := header["kind"]) not in KINDS:
             raise InputError(
                 f"holds the unknown kind {kind!r}; upgrade tumortracer to read it", path
@@ -206,9 +215,9 @@ def _read(path: Path) -> FeatureTable:
             assays[label] = Assay(from_text(label), cast("Any", assay_kind), whole, in_part)
         if line.split("\t") != COLUMNS:
             raise ValueError("its column header is missing")
-        if not 0 <= int(header["rows"]) <= MAX_ROWS:
-            raise InputError(f"is over the limit of {MAX_ROWS:,} rows", path)
-        count = int(header["rows"])
+        count, most = int(header["rows"]), _MAX_FACTS if "matrix" in header else MAX_ROWS
+        if not 0 <= count <= most:
+            raise InputError(f"is over the limit of {most:,} rows", path)
         if "matrix" not in header:
             rows, facts = _read_rows(file, count)
             return FeatureTable(kind, _sample_infos(facts, assays), rows)
@@ -216,9 +225,8 @@ def _read(path: Path) -> FeatureTable:
         if len(rows) or len(facts) * int(header["matrix"]) > MAX_ROWS:
             raise ValueError("its first line does not fit its rows")
         names, values = _read_matrix(file, list(facts), int(header["matrix"]))
-    features = names if int(header["format"]) == 2 else GENE.of(names)
     samples = _sample_infos(_with_repeats(facts), assays)
-    return FeatureTable.of_matrix(kind, samples, features, values)
+    return FeatureTable.of_matrix(kind, samples, GENE.of(names), values)
 
 
 def _read_matrix(file: TextIO, samples: list[str], expected: int) -> tuple[list[str], Matrix]:
@@ -240,28 +248,10 @@ def _read_matrix(file: TextIO, samples: list[str], expected: int) -> tuple[list[
     return names, values.T
 
 
-class _Column:
-    """A categorical column that is filled a block at a time."""
-
-    def __init__(self) -> None:
-        self.known: dict[str, int] = {}
-        self.parts: list[NDArray[np.signedinteger]] = []
-
-    def add(self, cells: NDArray[np.object_]) -> None:
-        codes, texts = pd.factorize(cells)
-        places = [self.known.setdefault(from_text(text), len(self.known)) for text in texts]
-        self.parts.append(np.array(places, np.min_scalar_type(-len(self.known) - 2))[codes])
-
-    def finish(self) -> pd.Categorical:
-        codes, self.parts = np.concatenate([np.empty(0, np.int8), *self.parts]), []
-        return pd.Categorical.from_codes(codes, pd.Index(list(self.known), dtype="str"))
-
-
 def _read_rows(file: TextIO, expected: int) -> tuple[pd.DataFrame, Facts]:
-    columns = {name: _Column() for name in TEXT_COLUMNS}
-    values = np.empty(expected, np.float32)
+    parts = [pd.DataFrame(columns=COLUMNS).astype(DTYPES)]
     facts: Facts = {}
-    count = filled = 0
+    count = fact_count = 0
     while text := file.read(_BLOCK_CHARACTERS) + file.readline(_BLOCK_CHARACTERS):
         if not text.endswith("\n"):
             raise ValueError("its last line is cut short")
@@ -280,23 +270,24 @@ def _read_rows(file: TextIO, expected: int) -> tuple[pd.DataFrame, Facts]:
             raise ValueError(f"it has more than the {expected} rows that it was saved with")
         numbers = block["value"].to_numpy()
         is_number = np.isfinite(numbers)
+        if (fact_count := fact_count + (~is_number).sum()) > _MAX_FACTS:
+            raise ValueError(f"it is over the limit of {_MAX_FACTS:,} rows without a value")
         cells = {name: block[name].to_numpy() for name in TEXT_COLUMNS}
         for name, key, note in zip(*(own[~is_number] for own in cells.values()), strict=True):
             if not key.startswith(("info:", "input:")):
                 raise ValueError("a value is missing or not a number")
             facts.setdefault(from_text(name), []).append((key, note))
-        for name, column in columns.items():
-            column.add(cells[name][is_number])
-        start, filled = filled, filled + int(is_number.sum())
-        values[start:filled] = numbers[is_number]
+        columns: dict[str, Any] = {
+            name: Texts.of(texts[is_number]).reworded(from_text).categorical()
+            for name, texts in cells.items()
+        }
+        parts.append(pd.DataFrame(columns | {"value": numbers[is_number]}))
     if count != expected:
         raise ValueError(f"it has {count} of the {expected} rows that it was saved with")
-    if unexplained := columns["sample"].known.keys() - facts.keys():
+    rows = stack(parts)
+    if unexplained := set(rows["sample"].cat.categories) - facts.keys():
         raise ValueError(f"sample {min(unexplained)!r} has no assay")
-    rows = {
-        name: columns[name].finish() if name in columns else values[:filled] for name in COLUMNS
-    }
-    return pd.DataFrame(rows, copy=False), facts
+    return rows, facts
 
 
 def _sample_infos(facts: Facts, assays: dict[str, Assay]) -> dict[str, SampleInfo]:

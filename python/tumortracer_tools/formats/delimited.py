@@ -23,9 +23,10 @@ from tumortracer_tools.formats.numbers import (
     typed_numbers,
     typed_positions,
 )
-from tumortracer_tools.formats.rows import Ints, Rows, RowStream, split, used
-from tumortracer_tools.formats.text import NOT_UTF8, TABLE, Limit, check_size
+from tumortracer_tools.formats.rows import Ints, RowStream, TableRows, split, used
+from tumortracer_tools.formats.text import NOT_UTF8, check_size
 from tumortracer_tools.formats.texts import Texts
+from tumortracer_tools.genome.compression import TABLE, Limit
 from tumortracer_tools.output import from_text
 
 MAX_POSITION = 2**31 - 1
@@ -37,7 +38,7 @@ Cells: TypeAlias = "pd.Series[Any]"
 Floats = NDArray[np.float64]
 
 
-class Fields(NamedTuple):
+class TableFields(NamedTuple):
     """Some of a table's columns, under the names that their reader gave them."""
 
     lines: Ints  # of the file, one a row
@@ -49,7 +50,7 @@ class Fields(NamedTuple):
 class Table:
     header: list[str]
     head: list[str]  # the file's first lines, down to about a hundred rows
-    rows: Rows
+    rows: TableRows
 
     @property
     def path(self) -> Path:
@@ -128,7 +129,7 @@ class Table:
         numbers: Columns | None = None,
         loose_numbers: Columns | None = None,
         required: Collection[str] = (),
-    ) -> Fields:
+    ) -> TableFields:
         """Those of the columns that the table has.
 
         Texts are "" where blank. The others are floats, and NaN where missing.
@@ -143,7 +144,7 @@ class Table:
             for columns in (texts, positions, numbers, loose_numbers)
         )
         frame = self._whole([*text.values()], [*(whole | strict | loose).values()])
-        return Fields(
+        return TableFields(
             frame.index.to_numpy(),
             {field: self._texts(frame[place]) for field, place in text.items()},
             {field: self._positions(frame[place]) for field, place in whole.items()}
@@ -192,7 +193,7 @@ class Table:
 
     def _texts(self, cells: Cells) -> Texts:
         column = cleaned(cells)
-        if "\ufffd" in column.joined():
+        if "\ufffd" in "".join(column.texts.tolist()):
             line = cells.index[cells.str.contains("\ufffd")][0]
             raise InputError(f"line {line} {NOT_UTF8}", self.path)
         return column
@@ -253,7 +254,9 @@ def open_table(
     names = [from_text(name) for name in (cells[0].lstrip("# "), *cells[1 : used(cells)])]
     # A row that is taken for the header must not hide its twins.
     repeated = "" if all(map(is_number, names[-1:])) else head[place]
-    return Table(names, head, Rows(path, delimiter, place + 1, repeated, len(cells), len(names)))
+    return Table(
+        names, head, TableRows(path, delimiter, place + 1, repeated, len(cells), len(names))
+    )
 
 
 def _names(column: Names | str) -> Names:
@@ -268,7 +271,7 @@ def _first_place(keys: Names, names: Names) -> int | None:
 def cleaned(cells: Cells) -> Texts:
     """Without padding, or the apostrophe that keeps a spreadsheet from seeing a formula."""
     column = Texts.of(cells.to_numpy())
-    joined = column.joined()
+    joined = "".join(column.texts.tolist())
     if "'" in joined or joined.split(maxsplit=1) != [joined]:
         return column.reworded(lambda cell: from_text(cell.strip()))
     return column

@@ -1,36 +1,16 @@
-"""Opening an input by its content, since pipelines and Galaxy rename files freely.
-
-The limits are on what a file expands to, as a few megabytes of gzip can hold gigabytes.
-"""
+"""Opening an input by its content, since pipelines and Galaxy rename files freely."""
 
 import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.genome.compression import CORRUPT, open_gzip
+from tumortracer_tools.genome.compression import CORRUPT, MAX_LINE_BYTES, Limit, open_gzip
+from tumortracer_tools.genome.compression import SMALL as SMALL
 
-
-class Limit(NamedTuple):
-    size: float  # in bytes, once unpacked
-    rows: float = math.inf
-
-    def check(self, path: Path | str, size: int, rows: int = 0) -> None:
-        if size > self.size:
-            unit, name = (10**9, "GB") if self.size >= 10**9 else (10**6, "MB")
-            raise InputError(f"is over the limit of {self.size / unit:g} {name}, unpacked", path)
-        if rows > self.rows:
-            raise InputError(f"has more than the limit of {self.rows:,} rows", path)
-
-
-SMALL = Limit(100_000_000, 2_000_000)  # for what is held whole, as a list or a header is
-TABLE = Limit(10_000_000_000, 20_000_000)
-STREAM = Limit(50_000_000_000)  # for what is sifted or packed as it is read
-MODEL = Limit(1_000_000_000)
-MAX_LINE_BYTES = 10_000_000
 BLOCK_SIZE = 400_000  # larger blocks outgrow the cache, and the memory that malloc reuses
 
 NOT_UTF8 = "is not UTF-8 text; save it as UTF-8"

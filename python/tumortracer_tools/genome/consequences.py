@@ -55,7 +55,7 @@ def consequences(
             "intron": first,
             "effect": int(Effect.SPLICE),
             "evidence": int(Evidence.SEQUENCE),
-            "amino_acids": 0,
+            "amino_acids": "",
             "zone": number,
         }
         hits = pd.concat([hits, pd.DataFrame(intronic).astype(hits.dtypes)], ignore_index=True)
@@ -96,15 +96,9 @@ def _on_transcripts(
             "intron": intron.astype(np.int32),
             "effect": effect.astype(np.int8),
             "evidence": evidence,
-            "amino_acids": amino_acids.view(np.int64),
+            "amino_acids": pd.Series(amino_acids, dtype=object),
         }
     )
-
-
-def amino_acid_pairs(hits: pd.DataFrame) -> list[str]:
-    """Each hit's amino acids before and after, which the table packs into a number."""
-    pairs: list[str] = np.ascontiguousarray(hits["amino_acids"]).view("U2").tolist()
-    return pairs
 
 
 def _first_piece_of_each_gene(change: Ints, piece: Ints, genes: Transcripts) -> tuple[Ints, Ints]:

@@ -1,6 +1,5 @@
 """Bases from the user's FASTA, which may be plain, bgzipped or gzipped, indexed or not."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -14,7 +13,13 @@ from numpy.typing import NDArray
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.genome.builds import Build, build_with_lengths, chromosome
-from tumortracer_tools.genome.compression import CORRUPT, is_bgzipped, open_gzip
+from tumortracer_tools.genome.compression import (
+    CORRUPT,
+    FASTA,
+    LARGEST_BLOCK,
+    is_bgzipped,
+    open_gzip,
+)
 from tumortracer_tools.genome.fasta_bytes import ByteReader, bgzip_reader, plain_reader
 from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints
 
@@ -115,7 +120,8 @@ def _open(path: Path, scratch: Path, stack: ExitStack) -> Reference:
     if is_zipped and not in_blocks:  # ordinary gzip allows no random access
         fasta = scratch / "reference.fa"
         with open_gzip(path) as zipped, fasta.open("wb") as plain:
-            shutil.copyfileobj(zipped, plain)
+            while plain.write(zipped.read(LARGEST_BLOCK)):
+                FASTA.check(path, plain.tell())
     fai, gzi = Path(f"{fasta}.fai"), Path(f"{fasta}.gzi")
     if not fai.is_file() or (in_blocks and not gzi.is_file()):
         fai, gzi = scratch / "index.fai", scratch / "index.gzi"

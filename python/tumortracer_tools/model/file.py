@@ -13,7 +13,7 @@ import numpy as np
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.options import PathLike
-from tumortracer_tools.formats.text import MODEL, SMALL
+from tumortracer_tools.genome.compression import MODEL, SMALL
 from tumortracer_tools.model.graph import Graph
 from tumortracer_tools.model.manifest import FORMAT_VERSION, Manifest, encoded, npy_bytes
 from tumortracer_tools.model.model import Model

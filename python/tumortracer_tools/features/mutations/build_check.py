@@ -1,7 +1,7 @@
 """Which genome the calls lie on, by what the inputs declare and by how the calls fit."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -121,12 +121,6 @@ class Fit:
         }
         counts = {key: np.bincount(sample[g], minlength=samples) for key, g in groups.items()}
         return cls(build, reference, counts)
-
-    @classmethod
-    def joined(cls, fits: Sequence["Fit"]) -> "Fit":
-        """The fits of different samples, one after another."""
-        counts = {key: np.concatenate([own.counts[key] for own in fits]) for key in fits[0].counts}
-        return replace(fits[0], counts=counts)
 
     def fault(self, samples: Sequence[int], skipped: int = 0) -> str | None:
         """Why these samples' calls cannot be on this build, if they cannot."""

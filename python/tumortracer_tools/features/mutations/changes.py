@@ -141,23 +141,21 @@ def needing_fasta(changes: pd.DataFrame, counted: Mask) -> Mask:
     return is_substitution(changes) & (counted | is_early)
 
 
-def fasta_windows(
-    tables: Sequence[pd.DataFrame],
-    wanted: Sequence[Mask],
+def with_windows(
+    changes: pd.DataFrame,
+    calls: Calls,
+    wanted: Mask,
     reference: Reference | None,
     contigs: Sequence[str],
-) -> list[Bases]:
-    """The WINDOW of each table's wanted changes, in one pass over the FASTA. Others are unknown."""
-    is_wanted = np.concatenate(wanted)
-    windows = np.full((len(is_wanted), len(WINDOW)), UNKNOWN, np.uint8)
+) -> pd.DataFrame:
+    """Add WINDOW, and `in_fasta`, the FASTA's base at `start`. The FASTA is read for the `wanted`
+    changes, and the file's own contexts fill in the rest.
+    """
+    in_fasta = np.full((len(changes), len(WINDOW)), UNKNOWN, np.uint8)
     if reference:
-        starts = np.concatenate([changes["start"].to_numpy() for changes in tables])
-        windows[is_wanted] = reference.around(starts[is_wanted], len(WINDOW) // 2, contigs)
-    return np.split(windows, np.cumsum([len(changes) for changes in tables[:-1]], dtype=int))
-
-
-def with_windows(changes: pd.DataFrame, calls: Calls, in_fasta: Bases) -> pd.DataFrame:
-    """Add WINDOW, from the FASTA or else the file, and `in_fasta`, the FASTA's base at `start`."""
+        in_fasta[wanted] = reference.around(
+            changes["start"].to_numpy()[wanted], len(WINDOW) // 2, contigs
+        )
     window = np.where(in_fasta == UNKNOWN, _windows_in_file(changes, calls), in_fasta)
     flanks = {name: window[:, place] for place, name in enumerate(WINDOW) if name != "ref"}
     return changes.assign(in_fasta=in_fasta[:, 2], **flanks)
@@ -165,19 +163,13 @@ def with_windows(changes: pd.DataFrame, calls: Calls, in_fasta: Bases) -> pd.Dat
 
 def _windows_in_file(changes: pd.DataFrame, calls: Calls) -> Bases:
     window = np.full((len(changes), len(WINDOW)), UNKNOWN, np.uint8)
-    lengths = np.fromiter(map(len, calls.context.texts.tolist()), np.int64)
     record = changes["record"].to_numpy()
-    context = calls.context.codes[record]
-    flanks = lengths[context] - calls.ref.map(len, np.int32)[record]
+    flanks = (calls.context.map(len, int) - calls.ref.map(len, int))[record]
     rows = np.flatnonzero((flanks > 0) & (flanks % 2 == 0) & is_substitution(changes))
-    first, length = (np.cumsum(lengths) - lengths)[context[rows]], lengths[context[rows]]
-    middle = flanks[rows] // 2 + changes["shift"].to_numpy()[rows]
-    letters = encode(calls.context.joined())
-    found = np.empty((len(rows), len(WINDOW)), np.uint8)
-    for column in range(len(WINDOW)):
-        place = middle + (column - len(WINDOW) // 2)
-        inside = (place >= 0) & (place < length)
-        found[:, column] = np.where(inside, letters.take(first + place, mode="clip"), UNKNOWN)
+    middles = flanks[rows] // 2 + changes["shift"].to_numpy()[rows]
+    contexts = zip(calls.context.cells()[record[rows]], middles.tolist(), strict=True)
+    letters = "".join(f"NN{text}NN"[middle : middle + len(WINDOW)] for text, middle in contexts)
+    found = encode(letters).reshape(-1, len(WINDOW))
     # A context around another base is on another strand or build.
     fits = (found[:, 2] == changes["ref"].to_numpy()[rows]) | (found[:, 2] == UNKNOWN)
     window[rows[fits]] = found[fits]

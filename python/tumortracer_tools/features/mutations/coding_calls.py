@@ -101,7 +101,7 @@ class CodingCalls:
         sizes = np.array([_coding_bases(assay, self.genes) / 1e6 for assay in self._assays])
         return list(sizes[self._assay].tolist())
 
-    def rows(self) -> list[rows.Rows]:
+    def rows(self) -> list[rows.FeatureRows]:
         promoter = self.changes.take(self._promoter)
         promoter_notes = {
             (sample, f"{HOTSPOT}{TERT_PROMOTER}:{self._sites[start]}"): "promoter"

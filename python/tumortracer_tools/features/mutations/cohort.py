@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from tumortracer_tools.formats.calls.records import CallFile, Calls, stack
 from tumortracer_tools.genome.transcripts import Ints
 
 MAX_SAMPLES = 200_000
-PART_RECORDS = 150_000
 
 
 @dataclass(frozen=True)
@@ -31,18 +29,6 @@ class Cohort:
     members: list[tuple[CallFile, list[int]]]
     calls: Calls
     sample: Ints  # of each row of `calls`
-
-    def parts(self) -> list["Cohort"]:
-        """Runs of whole samples, without `members`. Small arrays stay in the processor's cache."""
-        counts = np.bincount(self.sample, minlength=len(self.names))
-        before = np.append(0, np.cumsum(counts))
-        firsts = np.flatnonzero(np.diff(before[:-1] // PART_RECORDS, prepend=-1))
-        order, parts = np.argsort(self.sample, kind="stable"), []
-        for first, end in pairwise([*firsts.tolist(), len(self.names)]):
-            own, rows = slice(first, end), order[before[first] : before[end]]
-            samples = self.names[own], self.assays[own], self.sources[own]
-            parts.append(Cohort(*samples, [], self.calls[rows], self.sample[rows] - first))
-        return parts
 
 
 def gather(

@@ -1,11 +1,9 @@
 """A cohort's records to its feature table, with the account of what was kept."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from tumortracer_tools.features.assay import EXOME, TERT_PROMOTER
 from tumortracer_tools.features.mutations import changes as steps
@@ -17,11 +15,10 @@ from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.features.mutations.read_filters import ReadFilter
 from tumortracer_tools.features.mutations.somatic import TUMOUR_ONLY, SomaticFilter
 from tumortracer_tools.features.mutations.spectrum import count_classes, spectrum_rows
-from tumortracer_tools.features.table import FeatureTable, SampleInfo, combine
+from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.formats.calls.records import NONCODING
 from tumortracer_tools.genome.builds import BUILDS
-from tumortracer_tools.genome.sequence import Bases, Reference
-from tumortracer_tools.genome.transcripts import Mask
+from tumortracer_tools.genome.sequence import Reference
 
 MISMATCH = "reference base differs from the FASTA"
 
@@ -33,52 +30,17 @@ def convert(
     filters: Sequence[ReadFilter],
     germline_resource: Path | None,
 ) -> FeatureTable:
-    parts = [_Part.of(own, genome, filters) for own in cohort.parts()]
-    wanted = [steps.needing_fasta(part.changes, part.counted) for part in parts]
-    windows = steps.fasta_windows([own.changes for own in parts], wanted, reference, genome.contigs)
-    fits = [part.fit(own, genome, reference) for part, own in zip(parts, windows, strict=True)]
-    whole = Fit.joined(fits)
+    ledger, count = Ledger(cohort.calls), len(cohort.names)
+    for limit in filters:
+        ledger.drop(limit.fails(cohort.calls), f"--{limit.option}")
+    changes = steps.split_records(cohort.calls, cohort.sample, genome.contigs, ledger)
+    changes = steps.without_repeats(steps.in_order(changes, cohort.calls), ledger)
+    counted = coding_on(changes, genome.build) if genome.build else np.ones(len(changes), bool)
+    wanted = steps.needing_fasta(changes, counted)
+    changes = steps.with_windows(changes, cohort.calls, wanted, reference, genome.contigs)
+    fit = Fit.of(changes, counted, count, genome.build, reference)
     for file, members in cohort.members:
-        whole.check(file, members)
-    # Each part is let go once it is done.
-    return combine(
-        [_features(parts.pop(0), fit, genome, reference, germline_resource) for fit in fits]
-    )
-
-
-@dataclass
-class _Part:
-    """Some of a cohort's samples."""
-
-    cohort: Cohort
-    ledger: Ledger
-    changes: pd.DataFrame
-    counted: Mask
-
-    @classmethod
-    def of(cls, cohort: Cohort, genome: Genome, filters: Sequence[ReadFilter]) -> "_Part":
-        ledger = Ledger(cohort.calls)
-        for limit in filters:
-            ledger.drop(limit.fails(cohort.calls), f"--{limit.option}")
-        changes = steps.split_records(cohort.calls, cohort.sample, genome.contigs, ledger)
-        changes = steps.without_repeats(steps.in_order(changes, cohort.calls), ledger)
-        counted = coding_on(changes, genome.build) if genome.build else np.ones(len(changes), bool)
-        return cls(cohort, ledger, changes, counted)
-
-    def fit(self, in_fasta: Bases, genome: Genome, reference: Reference | None) -> Fit:
-        """Give the changes their flanks, and count how they fit the genome."""
-        self.changes = steps.with_windows(self.changes, self.cohort.calls, in_fasta)
-        return Fit.of(self.changes, self.counted, len(self.cohort.names), genome.build, reference)
-
-
-def _features(
-    part: _Part,
-    fit: Fit,
-    genome: Genome,
-    reference: Reference | None,
-    germline_resource: Path | None,
-) -> FeatureTable:
-    cohort, ledger, changes, count = part.cohort, part.ledger, part.changes, len(part.cohort.names)
+        fit.check(file, members)
     faults = {
         number: fault
         for number, sources in enumerate(cohort.sources)

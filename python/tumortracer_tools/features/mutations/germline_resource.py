@@ -14,8 +14,9 @@ from tumortracer_tools.features.mutations.known_variants import variant_keys
 from tumortracer_tools.features.mutations.ledger import Ledger
 from tumortracer_tools.formats.calls.records import call_table
 from tumortracer_tools.formats.calls.vcf_file import read_header
-from tumortracer_tools.formats.text import SMALL, STREAM, check_size
+from tumortracer_tools.formats.text import check_size
 from tumortracer_tools.genome.builds import CHROMOSOMES, Build, build_with_lengths, chromosome
+from tumortracer_tools.genome.compression import SMALL, STREAM
 from tumortracer_tools.genome.sequence import quiet_htslib
 from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints
 

@@ -21,7 +21,7 @@ from tumortracer_tools.features.table import UNREAD_CODON
 from tumortracer_tools.formats.calls.annotations import annotated_amino_acids
 from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.codons import Effect
-from tumortracer_tools.genome.consequences import amino_acid_pairs, is_substitution
+from tumortracer_tools.genome.consequences import is_substitution
 from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS
 from tumortracer_tools.genome.transcripts import Ints, Mask, Transcripts, splice_zones
 
@@ -30,7 +30,7 @@ LONG_DELETION = 5
 _DOUBLETS = {"CC>TT": ("CCTT", "GGAA"), "CC>AA": ("CCAA", "GGTT")}
 
 
-class Rows(NamedTuple):
+class FeatureRows(NamedTuple):
     """Rows of one family of features; `feature` indexes `names`."""
 
     sample: Ints
@@ -40,7 +40,7 @@ class Rows(NamedTuple):
     notes: Sequence[str] | None = None
 
 
-def as_frame(families: Sequence[Rows], samples: Sequence[str]) -> pd.DataFrame:
+def as_frame(families: Sequence[FeatureRows], samples: Sequence[str]) -> pd.DataFrame:
     """The rows of a feature table, by sample, in an order that no other sample affects."""
     names: list[str] = []
     notes = {"": 0}
@@ -68,9 +68,11 @@ def as_frame(families: Sequence[Rows], samples: Sequence[str]) -> pd.DataFrame:
     )
 
 
-def from_matrix(counts: NDArray[Any], names: Sequence[str], keep_zeros: bool = False) -> Rows:
+def from_matrix(
+    counts: NDArray[Any], names: Sequence[str], keep_zeros: bool = False
+) -> FeatureRows:
     sample, feature = np.nonzero(np.ones_like(counts) if keep_zeros else counts)
-    return Rows(sample, feature, names, counts[sample, feature])
+    return FeatureRows(sample, feature, names, counts[sample, feature])
 
 
 def event_table(changes: pd.DataFrame, hits: pd.DataFrame) -> pd.DataFrame:
@@ -88,7 +90,7 @@ def event_table(changes: pd.DataFrame, hits: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def burden_rows(changes: pd.DataFrame, events: pd.DataFrame, samples: int) -> list[Rows]:
+def burden_rows(changes: pd.DataFrame, events: pd.DataFrame, samples: int) -> list[FeatureRows]:
     first, sample = events["change"].to_numpy(), events["sample"].to_numpy()
 
     def count(which: Mask) -> Ints:
@@ -117,7 +119,7 @@ def burden_rows(changes: pd.DataFrame, events: pd.DataFrame, samples: int) -> li
     ]
 
 
-def gene_rows(changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts) -> list[Rows]:
+def gene_rows(changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts) -> list[FeatureRows]:
     change, gene, effect = (hits[name].to_numpy() for name in ("change", "gene", "effect"))
     event, sample = changes["event"].to_numpy()[change], changes["sample"].to_numpy()[change]
     present, gene_at = np.unique(gene, return_inverse=True)
@@ -125,13 +127,13 @@ def gene_rows(changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts) -> 
     symbols, rank = np.unique(genes.symbol[present], return_inverse=True)
     rank = rank[gene_at]
 
-    def events_by_gene(family: str, which: Mask) -> Rows:
+    def events_by_gene(family: str, which: Mask) -> FeatureRows:
         once = np.unique(event[which] * len(symbols) + rank[which], return_index=True)[1]
         pairs = sample[which][once].astype(np.int64) * len(symbols) + rank[which][once]
         pairs, counts = np.unique(pairs, return_counts=True)
         feature, used = pd.factorize(pairs % len(symbols))
         names = [family + symbol for symbol in symbols[used].tolist()]
-        return Rows(pairs // len(symbols), feature, names, counts)
+        return FeatureRows(pairs // len(symbols), feature, names, counts)
 
     return [
         events_by_gene(GENE, effect > Effect.SILENT),
@@ -139,19 +141,19 @@ def gene_rows(changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts) -> 
     ]
 
 
-def fraction_rows(sample: Ints, gene: NDArray[np.str_], fraction: NDArray[Any]) -> Rows:
+def fraction_rows(sample: Ints, gene: NDArray[np.str_], fraction: NDArray[Any]) -> FeatureRows:
     """Each gene's highest allele fraction, among the changes that have read counts."""
     known = np.isfinite(fraction)
     highest = pd.Series(fraction[known]).groupby([sample[known], gene[known]]).max()
     feature, genes = pd.factorize(highest.index.get_level_values(1))
     names = FRACTION.of(genes)
     samples = highest.index.get_level_values(0).to_numpy(np.int64)
-    return Rows(samples, feature, names, highest.round(3).to_numpy())
+    return FeatureRows(samples, feature, names, highest.round(3).to_numpy())
 
 
 def hotspot_rows(
     changes: pd.DataFrame, hits: pd.DataFrame, genes: Transcripts, proteins: Texts
-) -> Rows:
+) -> FeatureRows:
     """One row for each of `hits`, named by its place in the CDS, and one for a splice driver."""
     own, gene = changes.take(hits["change"].to_numpy()), hits["gene"].to_numpy()
     single = is_substitution(own)
@@ -167,7 +169,7 @@ def hotspot_rows(
         (own["added"] - own["removed"]).tolist(),
         ref.tolist(),
         alt.tolist(),
-        amino_acid_pairs(hits),
+        hits["amino_acids"].tolist(),
         proteins[own["record"].to_numpy()].cells(),
         strict=True,
     ):
@@ -191,10 +193,12 @@ def _note(codon: int, net: int, amino_acids: str, protein: str) -> str:
     return f"{pair[0]}{codon}{pair[1]}" if pair else f"{UNREAD_CODON}{codon}"
 
 
-def named_rows(notes: Mapping[tuple[int, str], str]) -> Rows:
+def named_rows(notes: Mapping[tuple[int, str], str]) -> FeatureRows:
     """Rows of value 1 from the note of each sample and feature."""
     keys = sorted(notes)
     names: dict[str, int] = {}
     feature = np.array([names.setdefault(name, len(names)) for _, name in keys], np.int64)
     sample = np.array([sample for sample, _ in keys], np.int64)
-    return Rows(sample, feature, list(names), np.ones(len(keys)), [notes[key] for key in keys])
+    return FeatureRows(
+        sample, feature, list(names), np.ones(len(keys)), [notes[key] for key in keys]
+    )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import Assay
-from tumortracer_tools.features.mutations.rows import Rows, as_frame, from_matrix
+from tumortracer_tools.features.mutations.rows import FeatureRows, as_frame, from_matrix
 from tumortracer_tools.features.names import SBS6, SBS96
 from tumortracer_tools.features.table import FeatureTable, SampleInfo, combine
 from tumortracer_tools.formats.calls.sbs96 import read_sbs96
@@ -42,7 +42,7 @@ def count_classes(changes: pd.DataFrame, samples: int) -> tuple[Ints, Ints]:
     )
 
 
-def spectrum_rows(six: Ints, ninety_six: Ints) -> list[Rows]:
+def spectrum_rows(six: Ints, ninety_six: Ints) -> list[FeatureRows]:
     return [
         from_matrix(six, SBS6.of(SUBSTITUTIONS)),
         from_matrix(ninety_six, SBS96.of(CONTEXTS)),

@@ -12,7 +12,8 @@ from tumortracer_tools.formats.calls.vcf_file import check_bgzip_end, is_vcf
 
 def read_calls(path: Path, tumor_column: str | None = None, coding_only: bool = False) -> CallFile:
     """With `coding_only`, a reader may leave out records that are coding on neither build."""
-    _check_file(path)
+    if not path.exists():
+        raise InputError("does not exist", path)
     if is_vcf(path):
         file = vcf.read(path, tumor_column, coding_only)
     else:
@@ -20,14 +21,6 @@ def read_calls(path: Path, tumor_column: str | None = None, coding_only: bool = 
         file = table.read(path, tumor_column)
     _check_positions(file)
     return file
-
-
-def _check_file(path: Path) -> None:
-    if not path.is_file():
-        cause = "is not a regular file; save it first" if path.exists() else "does not exist"
-        raise InputError(cause, path)
-    if path.stat().st_size == 0:
-        raise InputError("is empty", path)
 
 
 def _check_positions(file: CallFile) -> None:

@@ -7,16 +7,21 @@ from tumortracer_tools.genome.codons import Effect
 # Classes such as Splice_Site are left out: position settles those, on the shipped transcript.
 _WORDS = (
     (re.compile("nonsense(?!_mediated)|stop_?gain"), Effect.NONSENSE),
-    (re.compile("missense|nonstop|stop_?los[st]|non_?synonymous"), Effect.ALTERED),
+    (re.compile("missense|nonstop|stop_?los[st]|non_?(synonymous|silent)"), Effect.ALTERED),
     (re.compile("silent|synonymous|stop_retained"), Effect.SILENT),
 )
 _THREE_LETTERS = "AlaArgAsnAspCysGlnGluGlyHisIleLeuLysMetPheProSerThrTrpTyrValTer"
 _LETTER = dict(zip(re.findall("...", _THREE_LETTERS), "ARNDCQEGHILKMFPSTWYV*", strict=True))
-_PROTEIN = re.compile(r"(?:.*:)?(?:p\.)?([A-Z](?:[a-z]{2})?)(\d{1,6})([A-Z](?:[a-z]{2})?|\*)")
+_PROTEIN = re.compile(r"(?:.*:)?(?:p\.)?\(?([A-Z](?:[a-z]{2})?)(\d{1,6})([A-Z](?:[a-z]{2})?|\*)\)?")
 
 
 def annotated_effect(text: str) -> Effect:
-    return next((effect for word, effect in _WORDS if word.search(text.lower())), Effect.UNKNOWN)
+    words = text.lower().replace(" ", "_").replace("-", "_")
+    return next((effect for word, effect in _WORDS if word.search(words)), Effect.UNKNOWN)
+
+
+def has_protein_change(text: str) -> bool:
+    return re.search(r"\bp\.\(?[A-Z][a-z]{0,2}\d", text) is not None
 
 
 def annotated_amino_acids(text: str, codon: int) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.delimited import open_table
-from tumortracer_tools.formats.text import SMALL
+from tumortracer_tools.genome.compression import SMALL
 from tumortracer_tools.genome.substitutions import CONTEXTS
 
 _MOST_ROWS = 1000

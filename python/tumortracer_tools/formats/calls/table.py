@@ -1,6 +1,7 @@
 """Calls in a table: a MAF, another tool's own, or any list of positions and alleles."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,20 @@ import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.calls import records, table_layouts, verdicts
+from tumortracer_tools.formats.calls.annotations import annotated_effect, has_protein_change
 from tumortracer_tools.formats.calls.population import has_population_af, is_frequency
 from tumortracer_tools.formats.calls.records import UNNAMED, CallFile, Calls
 from tumortracer_tools.formats.calls.table_layouts import NUMBERS, TEXTS, Layout
 from tumortracer_tools.formats.calls.table_vcf import CopiedVcf
-from tumortracer_tools.formats.calls.table_verdicts import dropped, first_reason, verdict_columns
+from tumortracer_tools.formats.calls.table_verdicts import (
+    DATABASE,
+    dropped,
+    first_reason,
+    verdict_columns,
+)
 from tumortracer_tools.formats.calls.vcf_allele import number
 from tumortracer_tools.formats.columns import END, POSITION, Names, key
-from tumortracer_tools.formats.delimited import Fields, Table, open_table
+from tumortracer_tools.formats.delimited import Table, TableFields, open_table
 from tumortracer_tools.formats.numbers import MISSING
 from tumortracer_tools.formats.rows import used
 from tumortracer_tools.formats.texts import Texts
@@ -89,6 +96,12 @@ def _open(path: Path) -> tuple[Table, str]:
     if chromosome(table.header[0]) and "".join(table.header[1:2]).isdecimal():
         table = _headerless(table)
     table, build = (table, "") if table.has(POSITION) else _without_build_words(table)
+    if table.has("locus", "genotype") and not table.has(*_NEEDED.values()):
+        raise InputError(
+            "is a table of loci and genotypes, as Ion Reporter's are, and lacks a column each for "
+            "chromosome, position and alleles; give the VCF of the same analysis",
+            path,
+        )
     for meaning, names in _NEEDED.items():
         if not table.has(names):
             raise InputError(
@@ -130,7 +143,7 @@ def _headerless(table: Table) -> Table:
     )
 
 
-def _rows(table: Table, layout: Layout, copied: CopiedVcf | None) -> Fields:
+def _rows(table: Table, layout: Layout, copied: CopiedVcf | None) -> TableFields:
     texts: dict[str, Names | str] = {**TEXTS, **(copied.columns if copied else {})}
     # A VCF's column of genotypes may be headed TUMOR or SAMPLE too.
     keys = [name for n, name in enumerate(table.keys) if not (copied and n in copied.places)]
@@ -139,6 +152,8 @@ def _rows(table: Table, layout: Layout, copied: CopiedVcf | None) -> Fields:
     if not texts["sample"]:
         texts["id"] = "id"
     texts |= verdict_columns(table)
+    texts["effect"] = _annotation_column(table, TEXTS["effect"], annotated_effect)
+    texts["protein"] = _annotation_column(table, TEXTS["protein"], has_protein_change)
     numbers: dict[str, Names | str] = {**NUMBERS, "tumor_fraction": _fraction_names(layout)}
     numbers |= {name: name for name in table.header if name.startswith("population ")}
     positions = {"position": layout.position}
@@ -156,12 +171,25 @@ def _rows(table: Table, layout: Layout, copied: CopiedVcf | None) -> Fields:
     return rows
 
 
+def _annotation_column(table: Table, names: Names, is_shown: Callable[[str], object]) -> Names:
+    """Every annotator has its own name for it, so the first rows show which column it is."""
+    if table.has(names):
+        return names
+    columns = zip(table.header, *table.first_rows, strict=False)
+    counts = {
+        name: sum(map(bool, map(is_shown, cells)))
+        for name, *cells in columns
+        if not DATABASE.search(key(name))
+    }
+    return tuple(sorted(filter(counts.get, counts), key=lambda name: -counts[name]))
+
+
 def _fraction_names(layout: Layout) -> Names:
     is_plain = layout is table_layouts.PLAIN
     return NUMBERS["tumor_fraction"] + table_layouts.BARE_FRACTION * is_plain
 
 
-def _measures(rows: Fields, table: Table, layout: Layout) -> dict[str, Any]:
+def _measures(rows: TableFields, table: Table, layout: Layout) -> dict[str, Any]:
     def column(name: str, most: float = records.MAX_POSITION) -> Any:
         if (values := rows.numbers.get(name)) is None:
             return np.nan
@@ -191,7 +219,7 @@ def _scale(table: Table, names: Names) -> int:
     return 100 if re.search("%|percent|pct", table.header[place], re.IGNORECASE) else 1
 
 
-def _dropped(rows: Fields, layout: Layout, path: Path) -> Texts:
+def _dropped(rows: TableFields, layout: Layout, path: Path) -> Texts:
     reasons = dropped(rows.texts)
     if layout is table_layouts.PLAIN and len(reasons) and reasons.map(bool).all():
         raise InputError(
@@ -216,7 +244,7 @@ def _unmasked(context: str) -> str:
     return context.replace("x", "N")
 
 
-def _samples(rows: Fields, table: Table) -> Texts | str:
+def _samples(rows: TableFields, table: Table) -> Texts | str:
     if "sample" in rows.texts:
         return rows.texts["sample"].reworded(lambda name: UNNAMED if name in _NO_NAME else name)
     if "id" in rows.texts:
@@ -233,7 +261,7 @@ def _samples(rows: Fields, table: Table) -> Texts | str:
     return UNNAMED
 
 
-def _build_names(rows: Fields, path: Path) -> list[str]:
+def _build_names(rows: TableFields, path: Path) -> list[str]:
     if "build" in rows.texts:
         return [
             name for name in rows.texts["build"].distinct() if name not in (*MISSING, *_NO_NAME)
@@ -241,7 +269,7 @@ def _build_names(rows: Fields, path: Path) -> list[str]:
     return re.findall(r"(hg\d\d)_multianno", path.name)
 
 
-def _has_normal(rows: Fields, calls: Calls, table: Table) -> bool | None:
+def _has_normal(rows: TableFields, calls: Calls, table: Table) -> bool | None:
     """True only if every sample shows one. A blank column of a MAF says nothing either way."""
     preamble = "".join(table.preamble)
     if re.search("^## ?tumor_sample=", preamble, re.MULTILINE):  # Funcotator copies Mutect2's

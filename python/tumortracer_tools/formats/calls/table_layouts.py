@@ -18,7 +18,7 @@ from tumortracer_tools.formats.columns import (
     Names,
     combined,
 )
-from tumortracer_tools.formats.delimited import Fields, Floats
+from tumortracer_tools.formats.delimited import Floats, TableFields
 from tumortracer_tools.formats.texts import Texts
 
 Change = tuple[Floats, Texts, Texts]  # position, reference allele and alternate allele
@@ -94,11 +94,11 @@ SAMPLE_LIKE = re.compile(
 )
 
 
-def _as_written(rows: Fields) -> Change:
+def _as_written(rows: TableFields) -> Change:
     return rows.numbers["position"], rows.texts["ref"], rows.texts["alt"]
 
 
-def _maf(rows: Fields) -> Change:
+def _maf(rows: TableFields) -> Change:
     """An insertion lies after its position, and either tumour allele may be the changed one."""
     ref, alt = rows.texts["ref"], _allele(rows, "alt")
     if "other_allele" in rows.texts:
@@ -107,7 +107,7 @@ def _maf(rows: Fields) -> Change:
     return rows.numbers["position"] + ref.equals("-"), ref, alt
 
 
-def _allele(rows: Fields, name: str) -> Texts:
+def _allele(rows: TableFields, name: str) -> Texts:
     """In a row that says it is a substitution, a dash marks a missing value and no deletion."""
     allele = rows.texts[name]
     if "type" not in rows.texts:
@@ -116,7 +116,7 @@ def _allele(rows: Fields, name: str) -> Texts:
     return allele.where(~(is_snv & allele.equals("-")), Texts.repeated("", len(allele)))
 
 
-def _plain(rows: Fields) -> Change:
+def _plain(rows: TableFields) -> Change:
     """As a MAF, unless the ends show BED's starts, from 0, or Ensembl's insertions."""
     position, ref, alt = _maf(rows)
     if "end" not in rows.numbers:
@@ -129,7 +129,7 @@ def _plain(rows: Fields) -> Change:
     return position - (ref.equals("-") & (span == -1)), ref, alt
 
 
-def _varscan(rows: Fields) -> Change:
+def _varscan(rows: TableFields) -> Change:
     """Indels are written as +AT and -C after a base."""
     position, ref, variant = _as_written(rows)
     is_indel = variant.map(lambda text: text[:1] in ("+", "-"))
@@ -143,7 +143,7 @@ class Layout:
     name: str
     sign: tuple[Names | str, ...]  # it has all these columns, and the layouts after it do not
     position: Names
-    change: Callable[[Fields], Change]
+    change: Callable[[TableFields], Change]
     needs: Names = ()  # the columns without which its rows are not known to be calls
 
 

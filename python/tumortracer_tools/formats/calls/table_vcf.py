@@ -11,7 +11,7 @@ from tumortracer_tools.formats.calls import records, verdicts
 from tumortracer_tools.formats.calls.vcf_allele import Allele, info_fields, number, sample_fields
 from tumortracer_tools.formats.calls.vcf_callers import OTHER, by_marks
 from tumortracer_tools.formats.calls.vcf_columns import looks_somatic, unknown_tumor
-from tumortracer_tools.formats.delimited import Fields, Table
+from tumortracer_tools.formats.delimited import Table, TableFields
 
 # CHROM to INFO, and then FORMAT with its samples, in a row whose cells are joined by tabs.
 _SITE = re.compile(
@@ -46,7 +46,7 @@ class CopiedVcf:
     def columns(self) -> dict[str, str]:
         return {f"vcf {place}": self.table.header[place] for place in self.places}
 
-    def fields(self, rows: Fields, asked: str | None) -> dict[str, Any]:
+    def fields(self, rows: TableFields, asked: str | None) -> dict[str, Any]:
         """The reason and the reads of each row, as columns of a call table."""
         names = [self.table.header[place] for place in self.places]
         if len(names) < (count := self.cells.stop - self.cells.start):
@@ -64,7 +64,7 @@ class CopiedVcf:
                 return found
         raise unknown_tumor(names, self.table.path)
 
-    def _with_tumor(self, rows: Fields, tumor: int) -> dict[str, Any]:
+    def _with_tumor(self, rows: TableFields, tumor: int) -> dict[str, Any]:
         reasons, reads = [], []
         columns = (rows.texts[name].cells() for name in ("alt", *self.columns))
         for line, own, *parts in zip(rows.lines, *columns, strict=True):

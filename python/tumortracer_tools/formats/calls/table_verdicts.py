@@ -44,7 +44,7 @@ _FLAGS = {
 }
 _WORDED = "worded "
 # Their words are about a database's entry, not about this call.
-_DATABASE = re.compile("clin|cln|cosmic|civic|oncokb|cgc|gnomad|exac|dbsnp")
+DATABASE = re.compile("clin|cln|cosmic|civic|oncokb|cgc|gnomad|exac|dbsnp")
 
 
 def verdict_columns(table: Table) -> dict[str, str]:
@@ -54,8 +54,8 @@ def verdict_columns(table: Table) -> dict[str, str]:
     worded = {
         f"{_WORDED}{name}": name
         for row in table.rows_at_top(3)
-        for name, own, cell in zip(table.header, table.keys, row, strict=False)
-        if verdicts.is_verdict(cell) and own not in known and not _DATABASE.search(own)
+        for name, name_key, cell in zip(table.header, table.keys, row, strict=False)
+        if verdicts.is_verdict(cell) and name_key not in known and not DATABASE.search(name_key)
     }
     return {name: name for name in names} | worded
 

@@ -18,7 +18,6 @@ from tumortracer_tools.formats.calls.vcf_allele import (
     number,
     sample_fields,
 )
-from tumortracer_tools.formats.calls.vcf_block import NO_VARIANT
 from tumortracer_tools.formats.calls.vcf_callers import (
     GERMLINE,
     MUTECT2,
@@ -34,7 +33,7 @@ from tumortracer_tools.formats.calls.vcf_columns import (
     looks_somatic,
     unknown_tumor,
 )
-from tumortracer_tools.formats.calls.vcf_file import Vcf, open_vcf
+from tumortracer_tools.formats.calls.vcf_file import NO_VARIANT, Vcf, open_vcf
 from tumortracer_tools.genome.builds import is_toy
 
 MAX_HELD = 3_000_000

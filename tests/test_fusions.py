@@ -402,3 +402,9 @@ def test_a_breakend_without_a_placed_mate_rearranges_its_gene(sv, alt):
 )
 def test_a_record_that_shows_no_junction_is_no_rearrangement(sv, line, reason):
     assert (notes(sv(line)), dropped(sv(line))) == ({}, {reason: 1})
+
+
+def test_a_whole_last_record_needs_no_newline(tmp_path):
+    path = write_vcf(tmp_path / "x", [f"{BREAKEND} SVTYPE=BND GT 0/0 0/1"], build="GRCh37")
+    path.write_text(path.read_text().rstrip())
+    assert notes(convert(path), "fusion") == FUSED

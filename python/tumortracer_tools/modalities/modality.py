@@ -45,8 +45,8 @@ class Modality:
     assays: Mapping[str, str] = field(default_factory=dict)  # as `parts`, before the colon
     weak: Check | None = None  # it shows no tumour; there is no call if all inputs are so
     unusable: str = ""  # the reason for no call where it was given, but `input` is not present
-    # A dense pattern, in which a sample unlike all training examples shows.
+    # A dense pattern, which gets no call if it lies over `KIND_limit` from the span of `KIND_axes`.
+    # Both are fitted to the training examples, unless the augmenter defines them.
     pattern: Check | None = None
-    unfamiliar: Check | None = None  # where the augmenter defines that itself
     # The same samples as a leaner assay would have measured them, to calibrate on as well.
     reduced: Callable[[FeatureTable, Generator], FeatureTable] | None = None

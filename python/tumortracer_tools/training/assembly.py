@@ -37,7 +37,6 @@ def assemble(fitted: Mapping[str, FittedEncoder]) -> Ensemble:
     for own in modalities:
         for name, formula in own.assays.items():
             assays.setdefault(name, []).append(f"({formula})")
-    unfamiliar = {kind: own for one in fitted.values() for kind, own in one.unfamiliar.items()}
     return Ensemble(
         definitions=reduce(or_, (one.definitions for one in fitted.values()), Definitions(given)),
         encoders={name: one.encoder for name, one in fitted.items()},
@@ -49,7 +48,7 @@ def assemble(fitted: Mapping[str, FittedEncoder]) -> Ensemble:
         inputs={kind: own.present for kind, own in inputs.items()},
         assays={name: " | ".join(own) for name, own in assays.items()},
         parts={name: f for own in modalities for name, f in own.parts.items()} | {"sex": "sex"},
-        vetoes=[*_no_evidence(modalities), *_unlike_training(modalities, unfamiliar)],
+        vetoes=[*_no_evidence(modalities), *_unlike_training(modalities)],
     )
 
 
@@ -80,23 +79,12 @@ def _no_evidence(modalities: Sequence[Modality]) -> Iterator[Veto]:
             yield Condition(code="weak_evidence", message=own.weak.message, applies=applies)
 
 
-def _unlike_training(
-    modalities: Sequence[Modality], unfamiliar: Mapping[Kind, str]
-) -> Iterator[Veto]:
-    for own in modalities:
-        if own.pattern:
+def _unlike_training(modalities: Sequence[Modality]) -> Iterator[Veto]:
+    for kind, pattern in ((modality.kind, modality.pattern) for modality in modalities):
+        if pattern:
+            is_far = f"residual({pattern.formula}, {kind}_axes) > {kind}_limit"
             yield Condition(
-                code="unfamiliar_profile",
-                message=f"{own.pattern.message} is unlike that of any cancer that the model knows",
-                applies=own.kind,
-                when=unfamiliar[own.kind],
-            )
-        if check := own.unfamiliar:
-            yield Condition(
-                code="unfamiliar_profile",
-                message=check.message,
-                applies=own.kind,
-                when=check.formula,
+                code="unfamiliar_profile", message=pattern.message, applies=kind, when=is_far
             )
     if any(own.kind == "expression" for own in modalities):
         yield Unnamed(

@@ -36,7 +36,6 @@ class FittedEncoder:
     definitions: Definitions
     encoder: Encoder
     learners: dict[str, Any]  # by the name of the graph that each becomes
-    unfamiliar: dict[Kind, str]  # formulas: whether an input is unlike nearly all examples
     examples: Matrix  # for checking the export
 
 
@@ -123,12 +122,10 @@ def fit_encoder(
         learner: {f"{name}-{learner}-{at}": one for at, one in enumerate(own)}
         for learner, own in learners.items()
     }
-    definitions, unfamiliar, rng = examples.definitions, {}, np.random.default_rng(0)
-    for own in modalities:
-        if own.pattern:
-            axes, limit = _familiar(examples, own.kind, own.pattern.formula, rng)
-            definitions |= Definitions(constants={f"{own.kind}_axes": axes})
-            unfamiliar[own.kind] = f"residual({own.pattern.formula}, {own.kind}_axes) > {limit:f}"
+    definitions, rng = examples.definitions, np.random.default_rng(0)
+    for modality in modalities:
+        if modality.pattern and f"{modality.kind}_limit" not in definitions.variables:
+            definitions |= _familiar(examples, modality.kind, modality.pattern.formula, rng)
     encoder = Encoder(
         inputs={kind: own.input for kind, own in examples.augmenters.items()},
         classes=training.classes,
@@ -136,15 +133,14 @@ def fit_encoder(
         learners={learner: list(own) for learner, own in graphs.items()},
     )
     fitted = {graph: one for own in graphs.values() for graph, one in own.items()}
-    return FittedEncoder(definitions, encoder, fitted, unfamiliar, examples.draw(256, rng)[0])
+    return FittedEncoder(definitions, encoder, fitted, examples.draw(256, rng)[0])
 
 
-def _familiar(
-    examples: Examples, kind: Kind, pattern: str, rng: Generator
-) -> tuple[list[Any], float]:
+def _familiar(examples: Examples, kind: Kind, pattern: str, rng: Generator) -> Definitions:
     """The main axes of an input's pattern, and how far from them nearly all examples stay."""
     batch = examples.batch(_PATTERN_EXAMPLES, rng)
     points = np.vstack([scope(pattern) for scope in examples.scopes(kind, batch, rng)])
     count = min(_MAIN_AXES, points.shape[1] // 6 + 1)
     axes = randomized_svd(points, count, random_state=0)[2].astype(float).round(4)
-    return axes.tolist(), 1.2 * np.quantile(FUNCTIONS["residual"](points, axes), _FAMILIAR_SHARE)
+    limit = 1.2 * np.quantile(FUNCTIONS["residual"](points, axes), _FAMILIAR_SHARE)
+    return Definitions({}, {f"{kind}_axes": axes.tolist()}, {f"{kind}_limit": f"{limit:f}"})

@@ -30,7 +30,7 @@ CALLS = Modality(
     pattern=Check(
         # A thin spectrum is ragged by chance, so it cannot look unfamiliar.
         "sqrt(spectrum * sum(sbs96) / (sum(sbs96) + 100))",
-        "the mutation spectrum",
+        "the mutation spectrum is unlike that of any cancer that the model knows",
     ),
     reduced=on_random_panels,
 )

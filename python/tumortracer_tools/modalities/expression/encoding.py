@@ -1,6 +1,7 @@
 """Which genes are read first, the factors that sum them up, and the encoder's columns."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -79,7 +80,7 @@ def encoding(
     variables = {
         "genes_expressed": "take(factor_scores, of_genes)",
         "expression_misfit": "take(factor_scores, of_misfit)",
-        "most_misfit": f"{most_misfit:.3f}",
+        "expression_limit": f"exp({most_misfit:.3f})",
     }
     features = [
         "take(factor_scores, of_factors)",
@@ -88,4 +89,6 @@ def encoding(
         "3 * biopsied",
     ]
     present = f"genes_expressed >= {min(FEWEST_GENES, len(genes) // 2)}"
-    return Definitions(measurements, columns, variables), Input(present, features)
+    # The misfit is the log of a distance from the factors, so no further axis is taken out.
+    constants: dict[str, list[Any]] = {**columns, "expression_axes": [[0]]}
+    return Definitions(measurements, constants, variables), Input(present, features)

@@ -15,8 +15,8 @@ EXPRESSION = Modality(
     parts={"expression": "expression"},
     terms=["expression", "expression * log(max(genes_expressed, 1) / 1000)"],
     unusable="too few of the genes that the model knows have an expression value",
-    unfamiliar=Check(
-        "expression_misfit > most_misfit",
+    pattern=Check(
+        "exp(expression_misfit)",
         "the expression is unlike any tissue's, as if the values were beside the wrong genes",
     ),
     reduced=with_fewer_genes,

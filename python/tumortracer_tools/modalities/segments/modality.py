@@ -41,6 +41,9 @@ SEGMENTS = Modality(
     ),
     unusable="the copy number has none of the genes that the model knows",
     # A full profile is judged by its direction alone; one with little in it cannot look unfamiliar.
-    pattern=Check("shape / (norm(shape) + 4)", "the copy-number profile"),
+    pattern=Check(
+        "shape / (norm(shape) + 4)",
+        "the copy-number profile is unlike that of any cancer that the model knows",
+    ),
     reduced=_half_as_gene_calls,
 )

@@ -99,14 +99,15 @@ class ExpressionAugmenter:
         unknown = self._is_normal[classes] & chance(rng, _UNKNOWN, count)
         is_tissue = self._is_normal[classes] & ~unknown
         cancers = rng.choice(np.flatnonzero(~self._is_normal), count)
-        rows, rough = patients.of(np.where(unknown, cancers, classes)), roughness(rng, count)
+        rows = patients.pool.draw(np.where(unknown, cancers, classes), rng)
+        rough = roughness(rng, count)
         levels, stated = patients.levels(rows, rough), np.full(count, -1)
 
         # An unknown cancer is partly like two known ones. Tissue from beside a tumour, or with few
         # stromal cells, is partly like that organ's cancer.
         at = np.flatnonzero(unknown | (is_tissue & chance(rng, _LIKE_A_TUMOUR, count)))
         partners = self._partners[self._parts.profile_of[rows[at]], :-1] < rng.random((len(at), 1))
-        towards = patients.levels(patients.of(partners.sum(axis=1))) - levels[at]
+        towards = patients.levels(patients.pool.draw(partners.sum(axis=1), rng)) - levels[at]
         share = np.where(unknown[at, None], 0.5, uniform(rng, 0, _MOST_LIKE_A_TUMOUR, len(at)))
         spread = np.where(unknown[at, None], uniform(rng, 0, 1.5, len(at)), share)
         levels[at] += towards * (share + spread * noise(rng, towards)).clip(0, 1)

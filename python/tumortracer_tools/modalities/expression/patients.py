@@ -7,7 +7,7 @@ from tumortracer_tools.features.table import Matrix
 from tumortracer_tools.modalities.expression.components import Components
 from tumortracer_tools.modalities.factors import Columns
 from tumortracer_tools.modalities.measurements import Rows
-from tumortracer_tools.modalities.sampling import TrainingSet, uniform
+from tumortracer_tools.modalities.sampling import Pool, TrainingSet, uniform
 
 _SAMPLES_A_PROFILE = 3
 _DONOR, _DONOR_GENES = 0.6, 0.7
@@ -21,16 +21,9 @@ class Patients:
         overlap = parts.genes[:, genes].mean(axis=1)[parts.source_of]
         real = np.where(parts.is_profile, 0, overlap)
         self._donors = np.flatnonzero(real >= _DONOR_GENES * real.max())
-        weight = training.weight * np.where(parts.is_profile, _SAMPLES_A_PROFILE, 1)
-        self._by_class = np.argsort(training.class_of.astype(np.int16), kind="stable")
-        self._ends = np.cumsum((weight * (np.sqrt(overlap) + 1e-3))[self._by_class])
-        self._edges = np.append(0, self._ends[np.cumsum(np.bincount(training.class_of)) - 1])
-
-    def of(self, classes: Rows) -> Rows:
-        """A sample of each class; likelier one that has these genes."""
-        start, share = self._edges[classes], self._rng.uniform(1e-6, 1 - 1e-6, len(classes))
-        spots = start + (self._edges[classes + 1] - start) * share
-        return np.asarray(self._by_class[np.searchsorted(self._ends, spots)])
+        # A sample is likelier to be drawn if it has these genes.
+        weight = np.where(parts.is_profile, _SAMPLES_A_PROFILE, 1) * (np.sqrt(overlap) + 1e-3)
+        self.pool = Pool(training, weight)
 
     def levels(self, rows: Rows, rough: Matrix | float = 1) -> Matrix:
         """What a sample lacks is its profile's, with another sample's variation."""

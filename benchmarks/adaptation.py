@@ -1,9 +1,10 @@
 """What adapting gains on a lab's other patients, what it loses elsewhere, and what it costs.
 
-    python benchmarks/adaptation.py FEATURES... --model FILE --local SHEET --elsewhere SHEET
+    python benchmarks/adaptation.py FEATURES... --model FILE --local SHEET [--elsewhere SHEET]
 
-Both sheets have sample, patient, study, site and sex, for patients that the model never saw. Each
-repeat draws the cases from the local sheet at random, and scores every size on the same others.
+Both sheets have sample, patient, study, site and sex, for patients that the model never saw. A
+third of the local patients are held out and scored. Each repeat draws its cases from the others.
+With --sites, the cases are only of those sites, and the lab's other sites are scored apart.
 """
 
 import argparse
@@ -36,20 +37,19 @@ def scored(model: tt.Model, cohort: tt.Cohort, sheet: pd.DataFrame) -> dict[str,
     return {"n": len(sheet)} | {name: 100 * summary["value"][name] for name in MEASURES}
 
 
-def trials(
-    parent: tt.Model, cohort: tt.Cohort, local: pd.DataFrame, elsewhere: pd.DataFrame, repeats: int
+def draws(
+    parent: tt.Model, cohort: tt.Cohort, pool: pd.DataFrame, scoring: pd.DataFrame, repeats: int
 ) -> Iterator[dict[str, Any]]:
     for seed in range(repeats):
-        dealt = local.sample(frac=1, random_state=seed)
-        tests = {"local": dealt[max(SIZES) :]} | dict(list(elsewhere.groupby("study")))
+        dealt = pool.sample(frac=1, random_state=seed)
         for size in (0, *SIZES):
             cases = dealt[:size]
             model = tt.adapt(cohort.select(cases["sample"]), cases, parent) if size else parent
-            for name, sheet in tests.items():
-                yield {"on": name, "cases": size, "seed": seed} | scored(model, cohort, sheet)
+            for name, sheet in scoring.groupby("study"):
+                yield {"on": name, "cases": len(cases), "seed": seed} | scored(model, cohort, sheet)
 
 
-def cost(model: Path, cohort: tt.Cohort, local: pd.DataFrame) -> str:
+def cost(model: str, cohort: tt.Cohort, local: pd.DataFrame) -> str:
     cases = local.sample(min(TIMED, len(local)), random_state=0)
     with tempfile.TemporaryDirectory() as scratch:
         folder, tables = Path(scratch), cohort.select(cases["sample"]).tables
@@ -65,19 +65,25 @@ def cost(model: Path, cohort: tt.Cohort, local: pd.DataFrame) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("features", nargs="+", type=Path)
-    for name in ("--model", "--local", "--elsewhere"):
-        parser.add_argument(name, type=Path, required=True)
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--local", type=Path, required=True)
+    parser.add_argument("--elsewhere", type=Path, nargs="*", default=[])
+    parser.add_argument("--sites", nargs="+")
     parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
     logging.disable(logging.WARNING)
     cohort = as_cohort(given.features)
-    local, elsewhere = (one_a_patient(path, cohort) for path in (given.local, given.elsewhere))
-    cohort = cohort.select(sorted({*local["sample"], *elsewhere["sample"]}))
+    local, *elsewhere = (one_a_patient(path, cohort) for path in (given.local, *given.elsewhere))
+    local = local.sample(frac=1, random_state=0)
+    sites = given.sites or list(local["site"])
+    held_out, pool = local[: len(local) // 3], local[len(local) // 3 :]
+    part = held_out["site"].isin(sites).map({True: "local", False: "local, other sites"})
+    pool = pool[pool["site"].isin(sites)]
+    scoring = pd.concat([held_out.assign(study=part), *elsewhere])
+    cohort = cohort.select(sorted({*local["sample"], *scoring["sample"]}))
     print(len(local), "local patients:", local["site"].value_counts().to_dict())
     print(cost(given.model, cohort, local), flush=True)
-    found = pd.DataFrame(
-        trials(tt.load_model(given.model), cohort, local, elsewhere, given.repeats)
-    )
+    found = pd.DataFrame(draws(tt.load_model(given.model), cohort, pool, scoring, given.repeats))
     found["gain"] = found["accuracy"] - found.groupby(["on", "seed"])["accuracy"].transform("first")
     by_size = found.drop(columns="seed").groupby(["on", "cases"])
     table = by_size.mean().join(by_size["gain"].agg(["min", "max"]).add_suffix("_gain"))

@@ -12,6 +12,7 @@ import tumortracer_tools as tt
 from tumortracer_tools.example import write_cohort
 from tumortracer_tools.features.table_file import write_table
 from tumortracer_tools.genome.genes import cancer_genes
+from tumortracer_tools.training.adaptation.settings import SETTINGS, AdaptSettings
 
 RELEASED = Path(__file__).parent / "golden" / "released" / "default.model"
 KNOWN = ["breast", "kidney", "liver", "lung", "skin", "thyroid"]
@@ -25,9 +26,9 @@ def tumours(sizes, seed, signal=1.5, kit=0.0):
     rng = np.random.default_rng(seed)
     sites = [site for site, size in sizes.items() for _ in range(size)]
     block, place = np.divmod(np.arange(len(GENES))[:, None], 8)
-    own = np.array([MARKED.index(site) for site in sites])
-    raised = (place == own) & (block < len(KNOWN))
-    logs = rng.normal(USUAL[:, None] + signal * (block == own) + kit * raised)
+    marked = np.array([MARKED.index(site) for site in sites])
+    raised = (place == marked) & (block < len(KNOWN))
+    logs = rng.normal(USUAL[:, None] + signal * (block == marked) + kit * raised)
     names = [f"case-{seed}-{at:03}" for at in range(len(sites))]
     matrix = pd.DataFrame(2**logs, pd.Index(GENES, name="gene"), names).reset_index()
     return tt.featurize(expression=matrix, unit="tpm"), pd.DataFrame(
@@ -45,7 +46,7 @@ def accuracy(model, features, labels):
 
 @pytest.fixture(scope="module")
 def parent():
-    return tt.train(*tumours(dict.fromkeys(KNOWN, 80), 1), folds=3, name="mother")
+    return tt.train(*tumours(dict.fromkeys(KNOWN, 80), 1), folds=2, name="mother")
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +79,7 @@ def test_it_learns_the_labs_kit_and_says_how_well(parent, adapted):
     assert accuracy(adapted, *new) > accuracy(parent, *new) + 0.1
     figures = adapted.provenance["local"]
     assert figures["methods"] == {"expression": "learned"}
+    assert AdaptSettings(**figures["settings"]) == SETTINGS
     assert figures["after"]["site_accuracy"] == pytest.approx(accuracy(adapted, *new), abs=0.1)
     assert adapted.accuracy["expression"]["held_out"] == "local"
     assert adapted.accuracy["expression"]["n"] == 210
@@ -125,18 +127,32 @@ def test_a_patients_copies_do_not_vouch_for_each_other(parent):
     )
     features = tt.featurize(expression=copies.reset_index(), unit="tpm")
     by_patient, by_sample = (
-        tt.adapt(features, own, parent).provenance["local"]["after"]["site_accuracy"]
-        for own in (sheet, sheet.drop(columns="patient"))
+        tt.adapt(features, one, parent).provenance["local"]["after"]["site_accuracy"]
+        for one in (sheet, sheet.drop(columns="patient"))
     )
     assert by_patient < 0.35 < 0.5 < by_sample
 
 
 def test_a_parent_that_is_right_already_is_not_made_worse(parent):
-    model = tt.adapt(*tumours({"lung": 25, "skin": 25}, 7), parent)
+    model = tt.adapt(*tumours({"lung": 25, "skin": 25}, 7, signal=3), parent)
     new = tumours(dict.fromkeys(KNOWN, 40), 8)
     assert accuracy(model, *new) >= accuracy(parent, *new) - 0.005
-    least = min(own.call for own in parent.manifest.method.thresholds)
-    assert all(own.call >= least for own in model.manifest.method.thresholds)
+    assert model.provenance["local"]["methods"] == {"expression": "probabilities kept"}
+    pd.testing.assert_frame_equal(*(m.predict(new[0]).filter(like="p_") for m in (parent, model)))
+    least = min(one.call for one in parent.manifest.method.thresholds)
+    assert all(one.call >= least for one in model.manifest.method.thresholds)
+
+
+def test_calls_get_fewer_where_a_few_cases_show_them_wrong(parent):
+    # Under 20 calls set no threshold by themselves. Here half of them are labelled otherwise.
+    features, labels = tumours(dict.fromkeys(KNOWN, 30), 15, signal=0.8)
+    answers = parent.predict(features)
+    called = answers[answers["called"] == "yes"].nlargest(16, "site_probability")
+    doubtful = answers[answers["called"] == "no"].nsmallest(30, "site_probability")
+    labels = pd.concat([called, doubtful])[["sample", "site"]]
+    labels.loc[called.index[1::2], "site"] = "other"
+    figures = tt.adapt(features, labels, parent).provenance["local"]
+    assert figures["after"]["called"] < 0.75 * figures["before"]["called"]
 
 
 def test_a_site_is_added_from_30_patients(cli, parent, tmp_path):
@@ -178,7 +194,7 @@ def test_a_format_1_model_changes_only_for_the_labs_inputs(tmp_path):
         tt.featurize(segments=cohort.segments, build=cohort.build),
         tt.featurize(calls=cohort.calls, assay="IMPACT468"),
     ):
-        old, new = (own.predict(others).drop(columns="model") for own in (parent, model))
+        old, new = (one.predict(others).drop(columns="model") for one in (parent, model))
         pd.testing.assert_frame_equal(old, new)
 
 
@@ -213,18 +229,26 @@ def test_labels_may_be_codes_or_names_in_any_case(parent, cases, adapted):
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        (lambda own: own[::7], {}, "at least 40 labelled patients.* share 30"),
+        (lambda labels: labels[::7], {}, "at least 40 labelled patients.* share 30"),
         (
-            lambda own: own.replace("kidney", "kidny"),
+            lambda labels: labels.replace("kidney", "kidny"),
             {},
             "'kidny'.*nearest known label is 'kidney'",
         ),
-        (lambda own: own.replace("breast", "Breast cancer"), {}, "nearest known label is 'breast'"),
-        (lambda own: own[:135].replace("kidney", "zz"), {}, "25 patients .this has 15"),
-        (lambda own: own[:135].replace("kidney", "zz"), {"add_sites": ["zz"]}, "there are 15"),
-        (lambda own: own[:150].replace("kidney", "bone"), {}, "bone could not be added"),
-        (lambda own: own, {"add_sites": ["lung"]}, "has that label already"),
-        (lambda own: own[:120], {}, "two sites"),
+        (
+            lambda labels: labels.replace("breast", "Breast cancer"),
+            {},
+            "nearest known label is 'breast'",
+        ),
+        (lambda labels: labels[:135].replace("kidney", "zz"), {}, "25 patients .this has 15"),
+        (
+            lambda labels: labels[:135].replace("kidney", "zz"),
+            {"add_sites": ["zz"]},
+            "there are 15",
+        ),
+        (lambda labels: labels[:150].replace("kidney", "bone"), {}, "bone could not be added"),
+        (lambda labels: labels, {"add_sites": ["lung"]}, "has that label already"),
+        (lambda labels: labels[:120], {}, "two sites"),
     ],
 )
 def test_unusable_labels_are_refused_with_the_cause(parent, cases, change, options, message):

@@ -66,14 +66,12 @@ def command(
     **settings: Any,
 ) -> None:
     """Adapt a model to a lab's own labelled tumours, and validate it on them."""
-    from contextlib import ExitStack
-
-    from tumortracer_tools.output import whole_file, working, write_tsv
+    from tumortracer_tools.output import Outputs, working, write_tsv
     from tumortracer_tools.training.adaptation.adapt import adapt
 
     written = [output, report, *filter(None, [held_out])]
-    with ExitStack() as outputs:
-        drafts = [outputs.enter_context(whole_file(path)) for path in written]
+    with Outputs() as outputs:
+        drafts = [outputs.file(path) for path in written]
         with working("Adapting"):
             adapted = adapt(features, labels, model, **settings)
         adapted.save(drafts[0])

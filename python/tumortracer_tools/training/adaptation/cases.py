@@ -16,12 +16,10 @@ from tumortracer_tools.formats.sheets import column_name, read_sheet
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.model.predict import predict
 from tumortracer_tools.taxonomy import OTHER
+from tumortracer_tools.training.adaptation.settings import SETTINGS
 from tumortracer_tools.training.train import labelled_cohort, usable
 
 log = logging.getLogger(__name__)
-
-FEWEST_PATIENTS, FEWEST_TO_ADD = 40, 25
-_MISSPELT = 0.8  # difflib's similarity
 
 
 def local_cases(
@@ -38,9 +36,9 @@ def local_cases(
     offered = len(cohort.samples)
     sheet = sheet[(sheet["role"] == "tumour") & (blanked(sheet["label"]) != "")]
     patients = sheet["patient"][sheet.index.isin(cohort.samples)].nunique()
-    if 0 < patients < FEWEST_PATIENTS:
+    if 0 < patients < (fewest := SETTINGS.min_patients):
         raise InputError(
-            f"too few cases: adapting needs at least {FEWEST_PATIENTS} labelled patients, but the "
+            f"too few cases: adapting needs at least {fewest} labelled patients, but the "
             f"features and the sheet share {patients}"
         )
     cohort, sheet = usable(cohort, sheet.assign(site=sheet["label"]), folds=1)
@@ -66,26 +64,26 @@ def _sites(parent: Model, cohort: Cohort, sheet: pd.DataFrame, asked: set[str]) 
 
     sites = as_sites(sheet["label"], parent.sites, parent.classes).map(site)
     sites = sites.mask(written.isin(asked), written)
-    unlisted = {column_name(own.name) for own in taxonomy.cancer_types().values()}
-    for name, own in sheet.groupby(sites[~sites.isin([*parent.sites, OTHER])]):
-        label, patients = own["label"].iloc[0], own["patient"].nunique()
+    unlisted = {column_name(one.name) for one in taxonomy.cancer_types().values()}
+    for name, cases in sheet.groupby(sites[~sites.isin([*parent.sites, OTHER])]):
+        label, patients = cases["label"].iloc[0], cases["patient"].nunique()
         is_meant = name in asked or name in taxonomy.sites() or name in unlisted
         if not is_meant:
-            _refuse_unless_new(parent, cohort.select(own.index), label, patients)
-        elif patients < FEWEST_TO_ADD:
-            cause = f"adding {label} needs {FEWEST_TO_ADD} patients, but there are {patients}"
+            _refuse_unless_new(parent, cohort.select(cases.index), label, patients)
+        elif patients < (fewest := SETTINGS.min_added_patients):
+            cause = f"adding {label} needs {fewest} patients, but there are {patients}"
             if name in asked:
                 raise InputError(cause)
             log.warning("They count as `%s`: %s.", OTHER, cause)
-            sites[own.index] = OTHER
+            sites[cases.index] = OTHER
     return sites
 
 
 def _spellings(parent: Model) -> dict[str, str]:
     """The site that each known name stands for."""
-    types = [own for own in taxonomy.cancer_types().values() if own.site != OTHER]
-    names = {own.name: own.site for own in types} | {own.code: own.site for own in types}
-    names |= {name: site for site, own in taxonomy.SITE_SYNONYMS.items() for name in own}
+    types = [one for one in taxonomy.cancer_types().values() if one.site != OTHER]
+    names = {name: one.site for one in types for name in (one.name, one.code)}
+    names |= {name: site for site, synonyms in taxonomy.SITE_SYNONYMS.items() for name in synonyms}
     names |= {site: site for site in (*taxonomy.sites(), *parent.sites, OTHER)}
     return {column_name(name): site for name, site in names.items()}
 
@@ -99,13 +97,15 @@ def _refuse_unless_new(parent: Model, cohort: Cohort, label: str, patients: int)
     words = set(key.split("_"))
     by_words = {frozenset(name.split("_")): site for name, site in spellings.items()}
     # As with "breast cancer" and "melanoma". The parent's commonest answer leads.
-    worded = {site for own, site in by_words.items() if own <= words or words <= own} - {OTHER}
-    alike += sorted(worded, key=lambda site: (-(answers["site"] == site).sum(), site))
-    alike += [spellings[name] for name in get_close_matches(key, spellings, 1, _MISSPELT)]
-    if alike or patients < FEWEST_TO_ADD:
+    worded = {site for known, site in by_words.items() if known <= words or words <= known}
+    alike += sorted(worded - {OTHER}, key=lambda site: (-(answers["site"] == site).sum(), site))
+    alike += [
+        spellings[name] for name in get_close_matches(key, spellings, 1, SETTINGS.misspelling)
+    ]
+    if patients < (fewest := SETTINGS.min_added_patients) or alike:
         nearest = alike[0] if alike else spellings[get_close_matches(key, spellings, 1, 0)[0]]
         raise InputError(
             f"the label {label!r} is not known; the nearest known label is {nearest!r}. Use one of "
-            f"{', '.join(parent.sites)}, or `{OTHER}`. A new site needs {FEWEST_TO_ADD} patients "
+            f"{', '.join(parent.sites)}, or `{OTHER}`. A new site needs {fewest} patients "
             f"(this has {patients}), and --add-site if it resembles a known one"
         )

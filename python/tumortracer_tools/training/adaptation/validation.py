@@ -13,69 +13,53 @@ from tumortracer_tools.evaluation.answers import compare
 from tumortracer_tools.model.model import Model
 from tumortracer_tools.report.wording import RESEARCH_USE
 from tumortracer_tools.taxonomy import OTHER, site_name
-from tumortracer_tools.training.adaptation.adjustment import Adjustment
-
-_RESAMPLES = 1000
+from tumortracer_tools.training.adaptation.amendment import Change
 
 
 class Comparison:
-    """Two predictions tables of the same tumours, in one order. Each pair is before and after."""
+    """One view of two predictions tables of the same tumours. Each pair is before and after."""
 
     def __init__(
-        self,
-        name: str,
-        before: pd.DataFrame,
-        after: pd.DataFrame,
-        labels: pd.DataFrame,
-        chosen: Adjustment | None,
+        self, view: str, before: pd.DataFrame, after: pd.DataFrame, labels: pd.DataFrame
     ) -> None:
-        self.name, self.chosen = name, chosen
-        self._truth = labels.loc[before["sample"]].reset_index(drop=True)
-        sites = self._truth["site"]
-        self._answers = [
-            compare(table.reset_index(drop=True), "site", sites, sites != OTHER)
-            for table in (before, after)
-        ]
-        self.patients = self._truth["patient"].nunique()
-        self.summaries = [
-            metrics.summary(own).set_index("measure").to_dict("index") for own in self._answers
-        ]
+        tables = [table.loc[[view]].set_index("sample") for table in (before, after)]
+        truth = labels.loc[tables[0].index]
+        self.patients = truth["patient"].nunique()
+        self.answers = [compare(t, "site", truth["site"], truth["site"] != OTHER) for t in tables]
+        # The gain in accuracy, and its standard error with each patient's tumours as one cluster.
+        old, new = (answers.rows[answers.rows["nameable"]]["right"] for answers in self.answers)
+        gains = new.astype(int) - old
+        self.gain = gains.mean()
+        by_patient = (gains - self.gain).groupby(truth["patient"]).sum()
+        self.error = np.sqrt((by_patient**2).sum()) / max(len(gains), 1)
 
-    def by_site(self) -> list[tuple[Any, ...]]:
-        return list(
-            zip(*(metrics.per_class(own).to_dict("records") for own in self._answers), strict=True)
-        )
-
-    def calibrations(self) -> list[list[Any]]:
-        return [metrics.calibration(own).to_dict("records") for own in self._answers]
-
-    def gain(self) -> tuple[float, float, float]:
-        """In points of accuracy, with the 95% interval from resampling patients."""
-        old, new = (own.rows for own in self._answers)
-        counts = pd.DataFrame({"gain": 1 * new["right"] - old["right"], "n": old["nameable"]})
-        by_patient = counts.groupby(self._truth["patient"]).sum().to_numpy(float)
-        rng, size = np.random.default_rng(0), len(by_patient)
-        sums = [by_patient[rng.integers(size, size=size)].sum(axis=0) for _ in range(_RESAMPLES)]
-        gain, n = np.array([by_patient.sum(axis=0), *sums]).T
-        points = 100 * gain / n.clip(1)
-        low, high = np.quantile(points[1:], [0.025, 0.975])
-        return points[0], low, high
+    def summaries(self) -> list[Any]:
+        return [metrics.summary(one).set_index("measure").to_dict("index") for one in self.answers]
 
 
-def validation_page(model: Model, whole: Comparison, combinations: Sequence[Comparison]) -> str:
+def validation_page(
+    model: Model,
+    changes: Sequence[Change],
+    before: pd.DataFrame,
+    after: pd.DataFrame,
+    labels: pd.DataFrame,
+) -> str:
     loaders = [PackageLoader(__name__, "."), PackageLoader("tumortracer_tools.report")]
     environment = Environment(
         loader=ChoiceLoader(loaders), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     environment.filters |= {"site_name": site_name, "percent": _percent}
-    local = model.provenance["local"]
+    local, whole = model.provenance["local"], Comparison("", before, after, labels)
+    by_site = [metrics.per_class(one).to_dict("records") for one in whole.answers]
     return environment.get_template("validation.html").render(
         model=model,
         parent=model.provenance["parent"],
         local=local,
         untested=[site for site in model.sites if site not in local["sites"]],
         whole=whole,
-        combinations=combinations,
+        by_site=zip(*by_site, strict=True),
+        calibrations=[metrics.calibration(one).to_dict("records") for one in whole.answers],
+        changes=[(one, Comparison(one.combination.name, before, after, labels)) for one in changes],
         target=metrics.TARGET_ACCURACY,
         version=__version__,
         notice=RESEARCH_USE,

@@ -33,7 +33,7 @@ WITHOUT_MODULE = {"example", "run", "toome-study"}
 NOT_EXPOSED = {
     # The sheet behind --files names the samples, with their assays and tumour columns.
     "call-to-features": {"--sample", "--samples", "--tumor-column", "--pool"},
-    "cn-to-genes": {"--sample", "--samples"},
+    "cn-to-genes": {"--sample", "--samples", "--tumor-column"},
     "expr-to-features": {"--sample", "--samples"},
     "fusions-to-features": {"--sample", "--tumor-column"},
     # The sheet behind --samples carries these.

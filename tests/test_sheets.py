@@ -125,3 +125,12 @@ def test_a_doubtful_sex_is_refused(sheet, rows, cause):
 def test_a_sample_may_be_named_total(sheet):
     found = read_sheet(sheet("sample,sex\nTotal,female\ntotal1,\n"))
     assert found["sample"].tolist() == ["Total", "total1"]
+
+
+@pytest.mark.parametrize(
+    "first", ['"#Patient ID"\t"Sample ID"\t"Sex"', "Sex\t#Patient ID\tSample ID"]
+)
+def test_cbioportals_descriptions_are_no_header_once_quoted_or_moved(tmp_path, first):
+    path = tmp_path / "data_clinical_sample.txt"
+    path.write_text(f"{first}\nPATIENT_ID\tSAMPLE_ID\tSEX\nP1\tS1\tMale\n")
+    assert read_sheet(path).to_dict("records") == [{"patient": "P1", "sample": "S1", "sex": "Male"}]

@@ -15,6 +15,9 @@ tumortracer cn-to-genes
 @BUILD@
 @ASSAY@
 @SAMPLES@
+#if $tumor_column
+    --tumor-column=$quote(str($tumor_column))
+#end if
 $all_genes
 --output '$output'
     ]]></command>
@@ -28,6 +31,7 @@ $all_genes
         </param>
         <expand macro="assay"/>
         <expand macro="samples" help="Lists the tumours to use, in a column named sample. A column named assay may give each one's panel."/>
+        <expand macro="tumor_column"/>
         <param argument="--all-genes" type="boolean" truevalue="--all-genes" falsevalue="" checked="false" label="Report every gene" help="The models need only the cancer genes."/>
     </inputs>
     <outputs>

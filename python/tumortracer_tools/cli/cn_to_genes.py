@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from tumortracer_tools.cli import options
+from tumortracer_tools.cli import call_options, options
 from tumortracer_tools.cli.feature_command import write_features
 
 
@@ -13,6 +13,7 @@ from tumortracer_tools.cli.feature_command import write_features
 @options.assay
 @options.sample
 @options.samples
+@call_options.tumor_column
 @options.files
 @options.keep_going
 @click.option("--all-genes", is_flag=True, help="List every gene, not only the cancer genes.")

@@ -63,7 +63,9 @@ def _by_names(lines: list[str], keys: set[str]) -> Header | None:
             continue
         splits = [(delimiter, split(line, delimiter)) for delimiter in "\t,;"]
         for delimiter, cells in sorted(splits, key=lambda own: -len(own[1])):
-            score = len(likely.intersection(map(key, cells))), not line.startswith("#")
+            # cBioPortal's sheets describe their columns first, in rows that are marked so.
+            is_unmarked = not any(cell.startswith("#") for cell in cells)
+            score = len(likely.intersection(map(key, cells))), is_unmarked
             if score > best:
                 best, found = score, (place, delimiter, cells)
     return found

@@ -12,7 +12,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import SAMPLE, key
 from tumortracer_tools.formats.delimited import cleaned, open_table
 from tumortracer_tools.formats.text import NOT_UTF8, SMALL
-from tumortracer_tools.output import from_text
+from tumortracer_tools.output import from_text, protect
 
 # The first of these that a sheet has takes the name.
 _SYNONYMS = {
@@ -75,6 +75,10 @@ def read_sheet(
         sheet["sample"] = sheet["sample"].str.replace(r"\s+", " ", regex=True)
     if "sample" in required and (blank := sheet["sample"] == "").any():
         raise InputError(f"line {blank.idxmax()} has no sample name", where)
+    if not isinstance(source, pd.DataFrame):  # even a file that this command does not read
+        for name in sheet.columns.intersection([*_PATHS, "assay", "panel"]):
+            for cell in set(sheet[name]):
+                protect(Path(source).parent / cell)
     return sheet
 
 

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, TextIO
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.genome.compression import CORRUPT, MAX_LINE_BYTES, Limit, open_gzip
 from tumortracer_tools.genome.compression import SMALL as SMALL
+from tumortracer_tools.output import protect
 
 BLOCK_SIZE = 400_000  # larger blocks outgrow the cache, and the memory that malloc reuses
 
@@ -54,6 +55,7 @@ def open_bytes(path: Path, limit: Limit = SMALL) -> Iterator[BinaryIO]:
     """Open a plain or gzipped file. A cut or corrupt stream becomes an error naming the file."""
     if path.exists() and not path.is_file():  # looking into a pipe would use up its start
         raise InputError("is a folder or a pipe, not a file", path)
+    protect(path)
     with path.open("rb") as file:
         is_gzipped = file.read(2) == b"\x1f\x8b"
     try:

@@ -22,6 +22,7 @@ from tumortracer_tools.genome.compression import (
 )
 from tumortracer_tools.genome.fasta_bytes import ByteReader, bgzip_reader, plain_reader
 from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints
+from tumortracer_tools.output import protect
 
 Bases = NDArray[np.uint8]
 LETTERS = "ACGTN"
@@ -100,6 +101,7 @@ class Reference:
 @contextmanager
 def open_reference(path: Path) -> Iterator[Reference]:
     """A missing index is built in a temporary folder, never beside the FASTA."""
+    protect(path)
     with tempfile.TemporaryDirectory(prefix="tumortracer-") as scratch, ExitStack() as stack:
         try:
             reference = _open(path, Path(scratch), stack)

@@ -10,6 +10,7 @@ import msgspec
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.genome.compression import MODEL
 from tumortracer_tools.output import Outputs, protect, write_tsv
 from tumortracer_tools.report.content import FORMAT_VERSION
 from tumortracer_tools.report.earlier import INDEX, earlier_reports
@@ -50,6 +51,7 @@ def _read_index(folder: Path) -> dict[str, Any]:
         hint = f"; give {folder / 'report'}" if (folder / "report" / INDEX).is_file() else ""
         raise InputError(f"is not a report folder, since it has no {INDEX}{hint}", folder)
     protect(path)
+    MODEL.check(path, path.stat().st_size)
     try:
         index: dict[str, Any] = json.loads(path.read_bytes())
         if index["format"] != FORMAT_VERSION:

@@ -17,7 +17,7 @@ _LEARNED = ("age", "biopsy_site")  # the other parts rule sites out, whatever th
 _FILE_COLUMNS = {"path", "tumor_column", *INPUT_KINDS}
 
 
-def sheet_columns(context: Context, sites: Sequence[str] = ()) -> dict[str, str]:
+def sheet_columns(context: Context, sites: Sequence[str]) -> dict[str, str]:
     """For the cohort page: the details as they were understood, and the sheet's other columns."""
     read = patient_context(context, sites)
     unused = "; ".join(_named(part, text) for part, text, _ in read.ignored)

@@ -40,7 +40,7 @@ def write_reports(
                 "pdf": pdf,
                 "prediction": report["prediction"],
                 "patient": context.patient,
-                "sheet": sheet_columns(context),
+                "sheet": sheet_columns(context, model.sites),
                 "warnings": report["warnings"],
             }
         )

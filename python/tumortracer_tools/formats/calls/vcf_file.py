@@ -17,7 +17,7 @@ from tumortracer_tools.formats.numbers import ROUNDED
 from tumortracer_tools.formats.text import NOT_UTF8, check_size, open_text, text_blocks
 from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.builds import CHROMOSOMES, chromosome
-from tumortracer_tools.genome.compression import STREAM, is_bgzipped
+from tumortracer_tools.genome.compression import STREAM, Limit, is_bgzipped
 from tumortracer_tools.genome.sequence import quiet_htslib
 from tumortracer_tools.genome.transcripts import Mask, locus, may_be_coding
 
@@ -70,14 +70,16 @@ def read_header(path: Path) -> list[str]:
 
 
 @contextmanager
-def open_vcf(path: Path) -> Iterator["Vcf"]:
+def open_vcf(path: Path, limit: Limit = STREAM) -> Iterator["Vcf"]:
     check_bgzip_end(path)
     header = read_header(path)
-    if not header[0].startswith("BCF\x02"):
-        with open_text(path, "replace", STREAM) as file:
+    is_bcf = header[0].startswith("BCF\x02")
+    if is_bcf or limit is not STREAM:
+        check_size(path, limit)
+    if not is_bcf:
+        with open_text(path, "replace", limit) as file:
             yield Vcf.of(path, list(islice(file, len(header))), text_blocks(file))
     else:
-        check_size(path, STREAM)
         with quiet_htslib():
             lines = _bcf_lines(path)
             header = next(lines).splitlines(keepends=True)

@@ -17,6 +17,7 @@ from tumortracer_tools.formats.refusals import refuse_lines
 from tumortracer_tools.formats.segments.genes import GeneValues, gene_values
 from tumortracer_tools.formats.segments.records import Segments, log2, segment_rows
 from tumortracer_tools.genome.builds import build_with_lengths
+from tumortracer_tools.genome.compression import TABLE
 from tumortracer_tools.genome.genes import current_symbols
 
 # Keys of FORMAT or INFO, best first.
@@ -31,7 +32,7 @@ _SYMBOLIC = re.compile(r"<(?:CNV(?!:TR)|DEL|DUP|LOH)|\.$")  # CNV:TR is a tandem
 
 
 def read(path: Path, tumor_column: str | None) -> Segments | GeneValues:
-    with open_vcf(path) as vcf:
+    with open_vcf(path, TABLE) as vcf:
         asked = tumor_column if len(vcf.names) > 1 else None
         tumors = find_columns(vcf.names, vcf.header, caller_of(vcf.header), asked, path).tumors
         if len(tumors) > 1:

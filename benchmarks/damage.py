@@ -20,14 +20,14 @@ from recipes.damage import SAMPLE, Damage, with_damage
 from tumortracer_tools.features import names
 from tumortracer_tools.features.assay_file import load_assay
 from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.calls.filters.somatic import SomaticFilter
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.mutations.somatic import SomaticFilter
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.features.table import FeatureTable
 from tumortracer_tools.genome.builds import CHROMOSOMES
 from tumortracer_tools.genome.transcripts import locus, transcripts
 from tumortracer_tools.model.file import load_model
-from tumortracer_tools.model.model import Model
+from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.predict import predict
 
 Change = Callable[[pd.DataFrame, str], pd.DataFrame]  # of the calls made with one assay
@@ -62,10 +62,12 @@ def real_germline(data: Path) -> pd.DataFrame:
     for person, name in PEOPLE.items():
         with (data / f"germline/{name}.GRCh37.vcf.gz").open("rb") as file:
             for record in pysam.VariantFile(file):
-                own = record.samples[person]
-                for allele in set(own["GT"]) - {0, None} if set(record.filter) <= {"PASS"} else ():
-                    alt, reads = (record.alleles or ())[allele], own["AD"][allele] or 0
-                    others = sum(filter(None, own["AD"])) - reads
+                genotype = record.samples[person]
+                for allele in (
+                    set(genotype["GT"]) - {0, None} if set(record.filter) <= {"PASS"} else ()
+                ):
+                    alt, reads = (record.alleles or ())[allele], genotype["AD"][allele] or 0
+                    others = sum(filter(None, genotype["AD"])) - reads
                     rows.append((record.contig, record.pos, record.ref, alt, others, reads))
     columns = ["Chromosome", "Start_Position", "Reference_Allele", "Tumor_Seq_Allele2"]
     calls = pd.DataFrame(rows, columns=[*columns, "t_ref_count", "t_alt_count"])
@@ -83,8 +85,8 @@ def simulated(
 
 def changes(data: Path) -> Iterator[tuple[str, Change]]:
     def with_person(calls: pd.DataFrame, assay: str) -> pd.DataFrame:
-        own = person[person["Hugo_Symbol"].map(load_assay(assay, None).measures)]
-        return pd.concat([calls, calls[[SAMPLE]].drop_duplicates().merge(own, how="cross")])
+        inherited = person[person["Hugo_Symbol"].map(load_assay(assay, None).measures)]
+        return pd.concat([calls, calls[[SAMPLE]].drop_duplicates().merge(inherited, how="cross")])
 
     def without_counts(calls: pd.DataFrame, assay: str) -> pd.DataFrame:
         return simulated(reference, "formalin", None, calls, assay).drop(columns="t_alt_count")
@@ -103,7 +105,9 @@ def changes(data: Path) -> Iterator[tuple[str, Change]]:
 
 def at_quarter_purity(calls: pd.DataFrame) -> pd.DataFrame:
     """Three variant reads in four become reference reads; a call needs three to be made."""
-    alt, ref = (pd.to_numeric(calls[f"t_{own}_count"], errors="coerce") for own in ("alt", "ref"))
+    alt, ref = (
+        pd.to_numeric(calls[f"t_{allele}_count"], errors="coerce") for allele in ("alt", "ref")
+    )
     left = np.random.default_rng(0).binomial(alt.fillna(0).clip(0).astype(int), 0.25)
     return calls.assign(t_alt_count=left, t_ref_count=ref + alt - left).query("t_alt_count >= 3")
 
@@ -124,7 +128,7 @@ def features(
         return call_to_features([maf], FeatureOptions(reference=reference, samples=sheet))
 
 
-def scored(model: Model, table: FeatureTable, sites: "pd.Series[str]") -> dict[str, float]:
+def scored(model: StoredModel, table: FeatureTable, sites: "pd.Series[str]") -> dict[str, float]:
     """A sample that is refused outright has no site, and so counts as wrong."""
     answers = predict(model, Cohort.of([table])).set_index("sample")
     right, called = answers["site"] == sites[answers.index], answers["called"] == "yes"
@@ -137,11 +141,11 @@ def scored(model: Model, table: FeatureTable, sites: "pd.Series[str]") -> dict[s
 
 def changed(calls: pd.DataFrame, samples: pd.DataFrame, change: Change) -> pd.DataFrame:
     by_assay = calls.groupby(calls[SAMPLE].map(samples["assay"]))
-    return pd.concat([change(own, str(assay)) for assay, own in by_assay])
+    return pd.concat([change(group, str(assay)) for assay, group in by_assay])
 
 
 def accuracy_table(
-    model: Model, calls: pd.DataFrame, samples: pd.DataFrame, data: Path
+    model: StoredModel, calls: pd.DataFrame, samples: pd.DataFrame, data: Path
 ) -> pd.DataFrame:
     def row(calls: pd.DataFrame, filtered: bool = True) -> dict[str, float]:
         return scored(model, features(calls, samples, data / REFERENCE, filtered), samples["site"])
@@ -158,7 +162,7 @@ def true_changes_lost(calls: pd.DataFrame, samples: pd.DataFrame, reference: Pat
     damaged = changed(impure, samples, partial(simulated, reference, "formalin", None))
     true = cancer_gene_changes(features(impure, samples, reference, filtered=False))
     lost = [
-        true - cancer_gene_changes(features(own, samples, reference)) for own in (impure, damaged)
+        true - cancer_gene_changes(features(maf, samples, reference)) for maf in (impure, damaged)
     ]
     return (
         f"Of {len(true):,} true cancer-gene changes at quarter purity, {len(lost[0]):,} are "

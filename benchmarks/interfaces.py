@@ -87,7 +87,7 @@ def pipeline(fasta: Path, *arguments: str) -> None:
             name = task["name"].split()[0].rsplit("_", 1)[-1].lower()
             seconds[name] += float(task["realtime"]) / 1000 * float(task["%cpu"]) / 100
     print(f"nextflow {' '.join(arguments)}: {cost}")
-    print("  " + ", ".join(f"{name} {own:.1f} s" for name, own in seconds.items()), flush=True)
+    print("  " + ", ".join(f"{name} {spent:.1f} s" for name, spent in seconds.items()), flush=True)
 
 
 def main() -> None:

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools.features.calls import call_to_features
-from tumortracer_tools.features.mutations import changes as steps
-from tumortracer_tools.features.mutations.ledger import Ledger
+from tumortracer_tools.features.calls import changes as steps
+from tumortracer_tools.features.calls.filters.ledger import Ledger
+from tumortracer_tools.features.calls.readers import read_calls
+from tumortracer_tools.features.calls.readers.records import stack
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls import read_calls
-from tumortracer_tools.formats.calls.records import stack
 from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.builds import CHROMOSOMES
-from tumortracer_tools.genome.codons import Effect, Evidence
+from tumortracer_tools.genome.codons import Effect, EffectBasis
 from tumortracer_tools.genome.consequences import consequences
 from tumortracer_tools.genome.sequence import open_reference
 from tumortracer_tools.genome.transcripts import transcripts
@@ -42,7 +42,7 @@ def report(paths: Sequence[Path], fasta: Path) -> None:
     hits = effects(paths, fasta)
     for label, which in {
         "codon known": hits["amino_acids"] != "",
-        "effect estimated": hits["evidence"] == Evidence.LIKELIEST,
+        "effect estimated": hits["evidence"] == EffectBasis.LIKELIEST,
     }.items():
         print(f"  {label}: {hits['agrees'][which].mean():.2%} of {which.sum():,} SNVs agree")
     infos = call_to_features(paths, FeatureOptions(reference=fasta)).samples.values()

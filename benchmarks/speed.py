@@ -74,8 +74,8 @@ class Benchmarks:
                 if (name := line.split("\t")[place]) in rows or len(rows) < count:
                     rows.setdefault(name, []).append(line)
         together = [line for lines in rows.values() for line in lines]
-        for name, own in {**rows, "all": together}.items():
-            (folder / name).write_text(header + "".join(own))
+        for name, body in {**rows, "all": together}.items():
+            (folder / name).write_text(header + "".join(body))
         with (folder / "files.csv").open("w") as sheet:
             csv.writer(sheet).writerows([("sample", "path"), *((name, name) for name in rows)])
         return folder / "files.csv", folder / "all"

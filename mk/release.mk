@@ -1,5 +1,5 @@
 # Everything that a release uploads, in dist/. See docs/containers.md.
-VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' python/tumortracer_tools/__init__.py)
+VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' python/tumortracer_tools/version.py)
 TAG := tumortracer.localhost/tumortracer-tools:$(VERSION)
 DOCKER ?= docker
 CONDA ?= conda

@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Ints, Mask
 from tumortracer_tools.features.assay import Assay
-from tumortracer_tools.features.mutations.germline import RARE_PER_COMMON
-from tumortracer_tools.features.mutations.known_variants import common_variants, unpacked
+from tumortracer_tools.features.calls.filters.germline import RARE_PER_COMMON
+from tumortracer_tools.features.calls.filters.known_variants import common_variants, unpacked
 from tumortracer_tools.genome.builds import CHROMOSOMES, Build
 from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS, UNKNOWN, open_reference
-from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints, Mask, ranges, transcripts
+from tumortracer_tools.genome.transcripts import POSITION_BITS, ranges, transcripts
 
 Damage = Literal["oxidation", "formalin", "germline"]
 DAMAGES: tuple[Damage, ...] = get_args(Damage)

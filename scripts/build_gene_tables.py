@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from tumortracer_tools.data import DATA
 from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES
-from tumortracer_tools.genome.genes import DATA, current_symbols
+from tumortracer_tools.genome.genes import current_symbols
 
 
 def gene_lists(reference: Path) -> dict[str, list[str]]:

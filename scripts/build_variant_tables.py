@@ -6,13 +6,18 @@ import click
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.features.mutations.changes import split_records
-from tumortracer_tools.features.mutations.known_variants import table_path, unpacked, variant_keys
-from tumortracer_tools.features.mutations.ledger import Ledger
-from tumortracer_tools.formats.calls import read_calls
-from tumortracer_tools.formats.calls.records import Calls, call_table
+from tumortracer_tools.arrays import Ints
+from tumortracer_tools.features.calls.changes import split_records
+from tumortracer_tools.features.calls.filters.known_variants import (
+    table_path,
+    unpacked,
+    variant_keys,
+)
+from tumortracer_tools.features.calls.filters.ledger import Ledger
+from tumortracer_tools.features.calls.readers import read_calls
+from tumortracer_tools.features.calls.readers.records import Calls, call_table
 from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build
-from tumortracer_tools.genome.transcripts import Ints, transcripts
+from tumortracer_tools.genome.transcripts import transcripts
 
 MIN_PATIENTS = 10
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import pandas as pd
 
-from tumortracer_tools.formats.calls import read_calls
+from tumortracer_tools.features.calls.readers import read_calls
 from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.builds import chromosome_lengths
 from tumortracer_tools.genome.transcripts import transcripts
@@ -142,20 +142,20 @@ def write_rows(path, rows):
     return path
 
 
-def _own(table, sample):
+def _of_allele(table, sample):
     if sample is None:
         (sample,) = table.samples
     return table.rows[table.rows["sample"] == sample]
 
 
 def values(table, sample=None, prefix=""):
-    rows = _own(table, sample)
+    rows = _of_allele(table, sample)
     pairs = zip(rows["feature"], rows["value"], strict=True)
     return {feature: value for feature, value in pairs if feature.startswith(prefix)}
 
 
 def hotspots(table, sample=None):
-    rows = _own(table, sample)
+    rows = _of_allele(table, sample)
     pairs = zip(rows["feature"], rows["note"], strict=True)
     return {f.removeprefix("hotspot:"): note for f, note in pairs if f.startswith("hotspot:")}
 

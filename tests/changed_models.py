@@ -1,8 +1,8 @@
 import msgspec
 
-from tumortracer_tools.model.model import Model
+from tumortracer_tools.model.model import StoredModel
 
 
 def changed(model, **parts):
     """A copy with these parts of its manifest replaced."""
-    return Model(msgspec.structs.replace(model.manifest, **parts), model.graphs)
+    return StoredModel(msgspec.structs.replace(model.manifest, **parts), model.graphs)

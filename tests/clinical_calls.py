@@ -4,7 +4,7 @@ import numpy as np
 
 from call_fixtures import MAF_COLUMNS, reverse_complement, write_rows
 from tumortracer_tools.features.calls import call_to_features
-from tumortracer_tools.features.mutations.known_variants import common_variants, unpacked
+from tumortracer_tools.features.calls.filters.known_variants import common_variants, unpacked
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.genome.builds import CHROMOSOMES
 from tumortracer_tools.genome.transcripts import transcripts

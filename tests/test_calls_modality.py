@@ -6,11 +6,15 @@ import pytest
 
 import tumortracer_tools as tt
 from tumortracer_tools.features.assay import EXOME, Assay
+from tumortracer_tools.features.calls.encoding.hotspots import (
+    DOUBLETS,
+    count_doublets,
+    parse_change,
+)
+from tumortracer_tools.features.calls.encoding.selection import feature_scales, surplus_deviance
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.genome.genes import gene_list
-from tumortracer_tools.modalities.calls.changes import DOUBLETS, count_doublets, parse_change
-from tumortracer_tools.modalities.calls.selection import feature_scales, surplus_deviance
 
 PANEL = Assay("two", "panel", frozenset({"KRAS", "TP53"}))
 LARGE = Assay("large", "panel", gene_list("IMPACT341"))
@@ -51,7 +55,7 @@ def chance(model, site, rows, assay):
 def test_a_change_has_a_trait_and_a_stretch(change, trait, stretch):
     parsed = parse_change(f"hotspot:TP53:{change}")
     assert parsed.trait == trait
-    assert stretch in parsed.wider_places
+    assert stretch in parsed.wider_hotspots
 
 
 def test_doublets_are_neighbours_in_one_gene_of_one_sample():

@@ -2,7 +2,7 @@ import io
 import logging
 import threading
 
-from tumortracer_tools import output
+from tumortracer_tools import progress
 
 
 class Terminal(io.StringIO):
@@ -22,17 +22,17 @@ class Terminal(io.StringIO):
 def test_a_terminal_shows_a_long_step_and_not_a_short_one(monkeypatch):
     terminal = Terminal("Thinking: ")
     monkeypatch.setattr("sys.stderr", terminal)
-    with output.working("Blinking"):
+    with progress.working("Blinking"):
         pass
     assert terminal.getvalue() == ""
-    monkeypatch.setattr(output, "_QUIET_SECONDS", 0)
-    with output.working("Thinking"):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    with progress.working("Thinking"):
         assert terminal.shown.wait(60)
 
 
 def test_a_log_gets_whole_lines_of_progress(monkeypatch, caplog):
     caplog.set_level(logging.INFO, "tumortracer_tools")
-    assert list(output.counted("abc", "Reading")) == list("abc") and not caplog.messages
-    monkeypatch.setattr(output, "_SECONDS_BETWEEN_LINES", 0)
-    list(output.counted("abc", "Reading"))
+    assert list(progress.counted("abc", "Reading")) == list("abc") and not caplog.messages
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+    list(progress.counted("abc", "Reading"))
     assert caplog.messages == ["Reading: 1 of 3 files.", "Reading: 2 of 3 files."]

@@ -1,6 +1,6 @@
 # Builds the package from this checkout's last commit; see docs/containers.md.
 {% set project = load_file_data("../../pyproject.toml", from_recipe_dir=True)["project"] %}
-{% set version = load_file_regex(load_file="../../python/tumortracer_tools/__init__.py", regex_pattern='__version__ = "(.+)"', from_recipe_dir=True)[1] %}
+{% set version = load_file_regex(load_file="../../python/tumortracer_tools/version.py", regex_pattern='__version__ = "(.+)"', from_recipe_dir=True)[1] %}
 
 package:
   name: {{ project["name"] }}

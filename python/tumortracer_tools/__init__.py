@@ -9,29 +9,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.version import __version__ as __version__
 
-__version__ = "0.2.0"
 __all__ = ["Cohort", "InputError", "Model", "adapt", "evaluate", "featurize", "load_model", "train"]
 
 # Imported on first use, so that `tumortracer --help` loads no heavy library.
 _MODULES = {
     "Cohort": "features.cohort",
-    "Model": "model.model",
-    "adapt": "training.adaptation.adapt",
+    "Model": "library.model",
+    "adapt": "library.adapt",
     "evaluate": "evaluation.evaluate",
     "featurize": "features.featurize",
-    "load_model": "model.file",
-    "train": "training.train",
+    "load_model": "library.model",
+    "train": "library.train",
 }
 
 if TYPE_CHECKING:
     from tumortracer_tools.evaluation.evaluate import evaluate
     from tumortracer_tools.features.cohort import Cohort
     from tumortracer_tools.features.featurize import featurize
-    from tumortracer_tools.model.file import load_model
-    from tumortracer_tools.model.model import Model
-    from tumortracer_tools.training.adaptation.adapt import adapt
-    from tumortracer_tools.training.train import train
+    from tumortracer_tools.library.adapt import adapt
+    from tumortracer_tools.library.model import Model, load_model
+    from tumortracer_tools.library.train import train
 else:
 
     def __getattr__(name: str) -> object:

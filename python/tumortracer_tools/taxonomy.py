@@ -3,21 +3,17 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
+
+from tumortracer_tools.data import shipped_rows
 
 # The site of a class that a model learns only so as not to mistake it for one that it can name.
 OTHER = "other"
 SEXES = ("female", "male")
 
 
-def read_table(name: str) -> list[list[str]]:
-    text = (Path(__file__).parent / "data" / f"{name}.tsv").read_text("utf-8")
-    return [line.split("\t") for line in text.splitlines()[1:]]
-
-
-_SITE_NAMES = {site: name for site, name, _ in read_table("site_names")}
-SITE_SYNONYMS = {site: names.split(";") for site, _, names in read_table("site_names") if names}
+_SITE_NAMES = {site: name for site, name, _ in shipped_rows("site_names")}
+SITE_SYNONYMS = {site: names.split(";") for site, _, names in shipped_rows("site_names") if names}
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class OncoTreeEntry(NamedTuple):
 def cancer_types() -> dict[str, CancerType]:
     return {
         code: CancerType(code, name, site, _split(usual), _split(rare), group, sex, _split(codes))
-        for code, name, site, usual, rare, group, sex, codes in read_table("taxonomy")
+        for code, name, site, usual, rare, group, sex, codes in shipped_rows("taxonomy")
     }
 
 
@@ -52,7 +48,7 @@ def _split(cell: str) -> tuple[str, ...]:
 
 @cache
 def oncotree() -> dict[str, OncoTreeEntry]:
-    return {code: OncoTreeEntry(*cells) for code, *cells in read_table("oncotree")}
+    return {code: OncoTreeEntry(*cells) for code, *cells in shipped_rows("oncotree")}
 
 
 @cache
@@ -78,13 +74,13 @@ def homonyms(heading: str, labels: Collection[str]) -> dict[str, str]:
 
 
 def sites() -> list[str]:
-    return sorted({own.site for own in cancer_types().values()} - {OTHER})
+    return sorted({kind.site for kind in cancer_types().values()} - {OTHER})
 
 
 @cache
 def impossible_sites(sex: str) -> frozenset[str]:
     """Only anatomy rules a site out: men get breast cancer."""
-    return frozenset(own.site for own in cancer_types().values() if own.sex not in ("", sex))
+    return frozenset(kind.site for kind in cancer_types().values() if kind.sex not in ("", sex))
 
 
 def site_name(site: str) -> str:
@@ -98,11 +94,11 @@ def type_name(label: str) -> str:
 
 def types_of(label: str, site: str) -> list[CancerType]:
     """The types that a model's class may be: its own, or all those of its site."""
-    if own := lookup(label):
-        return [own]
-    return [own for own in cancer_types().values() if own.site == site != OTHER]
+    if named := lookup(label):
+        return [named]
+    return [kind for kind in cancer_types().values() if kind.site == site != OTHER]
 
 
 def group_of(label: str, site: str) -> str:
-    groups = {own.group for own in types_of(label, site)}
+    groups = {kind.group for kind in types_of(label, site)}
     return groups.pop() if len(groups) == 1 else ""

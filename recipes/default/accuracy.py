@@ -10,10 +10,11 @@ import pandas as pd
 
 from tumortracer_tools import Cohort, Model
 from tumortracer_tools.features.names import CALL, NONSYNONYMOUS
-from tumortracer_tools.features.table import Kind, rows_where
+from tumortracer_tools.features.table import rows_where
+from tumortracer_tools.kinds import Kind
+from tumortracer_tools.library.train import TrainedModel
 from tumortracer_tools.taxonomy import OTHER
 from tumortracer_tools.training.accuracy import measure
-from tumortracer_tools.training.trained import TrainedModel
 
 ALL_DNA: tuple[Kind, ...] = ("calls", "segments", "fusions")
 _FEWEST_A_GROUP = 10  # tumours of a site or study, for it to count in a mean
@@ -45,9 +46,9 @@ def _cases(cohort: Cohort, rows: pd.DataFrame) -> Iterator[Case]:
     tcga, panel = rows[rows["study"] == "tcga"], rows[rows["study"] == "msk_impact_2017"]
     outside = rows.drop([*tcga.index, *panel.index])
     combinations: list[tuple[Kind, ...]] = [("calls",), ("segments",), ("calls", "segments")]
-    for name, own in (("other hospitals", outside), ("TCGA", tcga)):
+    for name, group in (("other hospitals", outside), ("TCGA", tcga)):
         for kinds in [*combinations, ("expression",), ("calls", "segments", "expression")]:
-            yield Case(name, " + ".join(kinds), _having(cohort, own, *kinds))
+            yield Case(name, " + ".join(kinds), _having(cohort, group, *kinds))
     both = outside.loc[list(_having(cohort, outside, "calls", "expression").samples)]
     for kinds in (("calls",), ("expression",), ("calls", "expression")):
         yield Case("other hospitals, DNA and RNA", " + ".join(kinds), _having(cohort, both, *kinds))
@@ -57,8 +58,8 @@ def _cases(cohort: Cohort, rows: pd.DataFrame) -> Iterator[Case]:
     yield Case("MSK-IMPACT", "calls + gene copy number", _copy_number(copied, gene_calls=True))
     yield Case("MSK-IMPACT", "calls + segments", _copy_number(copied, gene_calls=False))
     metastases = panel[panel["sample_type"] == "metastasis"]
-    for name, own in (("MSK-IMPACT", panel), ("MSK-IMPACT metastases", metastases)):
-        everything = _having(cohort, own, *ALL_DNA)
+    for name, group in (("MSK-IMPACT", panel), ("MSK-IMPACT metastases", metastases)):
+        everything = _having(cohort, group, *ALL_DNA)
         yield Case(name, "all DNA", everything)
         yield Case(name, "all DNA + biopsy site", everything, ("biopsy_site",))
 
@@ -70,7 +71,7 @@ def figures(model: Model, predictions: pd.DataFrame, labels: pd.DataFrame) -> di
     found["sites"].pop(OTHER, None)
 
     def mean(groups: dict[str, dict[str, Any]], key: str) -> float:
-        shares = [own[key] for own in groups.values() if own["n"] >= _FEWEST_A_GROUP]
+        shares = [counts[key] for counts in groups.values() if counts["n"] >= _FEWEST_A_GROUP]
         return float(pd.Series(shares, dtype=float).mean())
 
     return {
@@ -109,9 +110,9 @@ def dna_and_rna(model: TrainedModel, labels: pd.DataFrame) -> pd.DataFrame:
     both = labels.loc[list(held_out["exome: calls + expression"]["sample"])]
     both = both[both["study"] != "tcga"]
     return pd.DataFrame(
-        {"inputs": name} | figures(model, own[own["sample"].isin(both.index)], both)
+        {"inputs": name} | figures(model, table[table["sample"].isin(both.index)], both)
         for name in ("exome: calls", "expression", "exome: calls + expression")
-        for own in [held_out[name]]
+        for table in [held_out[name]]
     )
 
 

@@ -36,8 +36,8 @@ def samples(data: Data) -> pd.DataFrame:
         biopsy_site=panel["biopsy_site"].where(is_metastasis, "primary"),
     )
     damaged = [_to_damage(panel, kind).assign(role="extra", prior_weight=0) for kind in DAMAGES]
-    for kind, own in zip(DAMAGES, damaged, strict=True):
-        own["sample"] += f"/{kind}"
+    for kind, copies in zip(DAMAGES, damaged, strict=True):
+        copies["sample"] += f"/{kind}"
 
     outside = data.sheet("outside/samples.tsv").drop(columns="biopsy_site")
     outside = outside[outside["study"].isin(studies().index)]
@@ -53,15 +53,17 @@ def samples(data: Data) -> pd.DataFrame:
 def cancer_type(site: str, code: str, description: str) -> str:
     """The source's site holds. Within it, the type is that of the code, or else a general one."""
     described = SETTINGS["labels"]["by_description"]
-    named = next((own for start, own in described.items() if description.startswith(start)), "")
+    named = next((code for start, code in described.items() if description.startswith(start)), "")
     known = taxonomy.lookup(named or code or description.partition(" ")[0])
     if site == taxonomy.OTHER:
         is_new = known and known.site in (taxonomy.OTHER, *SETTINGS["labels"]["new_sites"])
         return known.code if known and is_new else taxonomy.OTHER
     if known and known.site == site:
         return known.code
-    at_site = [own.code for own in taxonomy.types_of("", site)]
-    return next((own for own in at_site if own.endswith("_other")), at_site[0] if at_site else "")
+    at_site = [kind.code for kind in taxonomy.types_of("", site)]
+    return next(
+        (code for code in at_site if code.endswith("_other")), at_site[0] if at_site else ""
+    )
 
 
 def _to_damage(panel: pd.DataFrame, kind: Damage) -> pd.DataFrame:
@@ -83,7 +85,9 @@ def steps(data: Data, scratch: Path) -> Iterator[Step]:
         return scratch / f"{name}.samples.tsv"
 
     is_copy = everyone["sample"].str.contains("/") & everyone["assay"].str.startswith("IMPACT")
-    sheets = {str(name): sheet(str(name), own) for name, own in everyone[~is_copy].groupby("study")}
+    sheets = {
+        str(name): sheet(str(name), group) for name, group in everyone[~is_copy].groupby("study")
+    }
     spectra = data.by_study("spectrum")
     for study, paths in data.by_study("calls").items():
         # Some of the FASTA's known bases follow TCGA's types, so its own spectra stand in for it.
@@ -131,9 +135,11 @@ def _damaged(
             for name in ("artefacts", "allele_fraction")
         )
         for assay, names in copies.groupby("assay")["sample"]:
-            own, panel = renamed[renamed[SAMPLE].isin(names)], load_assay(str(assay), None)
+            chosen, panel = renamed[renamed[SAMPLE].isin(names)], load_assay(str(assay), None)
             parts.append(
-                with_damage(own, kind, panel, data.reference, seed, count=count, fraction=fraction)
+                with_damage(
+                    chosen, kind, panel, data.reference, seed, count=count, fraction=fraction
+                )
             )
     pd.concat(parts).to_csv(scratch / "damaged.maf", sep="\t", index=False)
     return call_to_features([scratch / "damaged.maf"], options)

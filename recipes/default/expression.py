@@ -43,14 +43,14 @@ def samples(data: Data) -> pd.DataFrame:
     for kind in _SUMMARIES:
         for study, (path,) in data.by_study(kind).items():
             columns = pd.read_csv(path, sep="\t", index_col=0, nrows=0).columns
-            own = pd.DataFrame({"sample": f"{study}/" + columns, "study": study})
+            listed = pd.DataFrame({"sample": f"{study}/" + columns, "study": study})
             if kind == "normal profiles":
                 tissues = [_TISSUES.get(name, name.replace("_", " ")) for name in columns]
-                own = own.assign(cancer_type="normal", biopsy_site=tissues)
+                listed = listed.assign(cancer_type="normal", biopsy_site=tissues)
             else:
                 known = [taxonomy.lookup(types.get(("profile", name), name)) for name in columns]
-                own = own.assign(cancer_type=[k.code if k else "" for k in known])
-            summaries.append(own.assign(role="profile"))
+                listed = listed.assign(cancer_type=[k.code if k else "" for k in known])
+            summaries.append(listed.assign(role="profile"))
 
     sheet = pd.concat([tumours, normals, *summaries], ignore_index=True).fillna("")
     sheet.loc[sheet["role"] == "normal", "cancer_type"] = "normal"
@@ -61,9 +61,11 @@ def samples(data: Data) -> pd.DataFrame:
 def _dna_names(data: Data) -> dict[str, str]:
     """The tumours whose DNA has their patient's name, and not their own."""
     tumours, dna = data.sheet("outside/expression/samples.tsv"), data.sheet("outside/samples.tsv")
-    own = tumours[tumours["patient"].isin(dna["sample"]) & ~tumours["sample"].isin(dna["sample"])]
-    own = own.drop_duplicates("patient", keep=False)
-    return dict(zip(own["sample"], own["patient"], strict=True))
+    paired = tumours[
+        tumours["patient"].isin(dna["sample"]) & ~tumours["sample"].isin(dna["sample"])
+    ]
+    paired = paired.drop_duplicates("patient", keep=False)
+    return dict(zip(paired["sample"], paired["patient"], strict=True))
 
 
 def steps(data: Data, scratch: Path) -> Iterator[Step]:
@@ -105,5 +107,5 @@ def _studies(data: Data, paths: dict[str, list[Path]], scratch: Path) -> Feature
 
 
 def _summaries(data: Data, scratch: Path) -> FeatureTable:
-    files = [own for kind in _SUMMARIES for own in data.by_study(kind).items()]
+    files = [pair for kind in _SUMMARIES for pair in data.by_study(kind).items()]
     return _features([_linear(path).add_prefix(f"{study}/") for study, (path,) in files], scratch)

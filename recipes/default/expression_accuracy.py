@@ -13,10 +13,11 @@ import tumortracer_tools as tt
 from recipes.default.accuracy import figures
 from recipes.default.inputs import feature_tables, label_sheet
 from recipes.default.manifest import SETTINGS, Data
+from tumortracer_tools.features.clinical.context import Context
 from tumortracer_tools.features.cohort import as_cohort
-from tumortracer_tools.modalities.expression.surroundings import surrounding_tissue
-from tumortracer_tools.modalities.profiles import ClassProfiles
-from tumortracer_tools.modalities.tumour import tumours
+from tumortracer_tools.features.expression.findings.surroundings import surrounding_tissue
+from tumortracer_tools.features.findings.profiles import ClassProfiles
+from tumortracer_tools.features.findings.tumour import tumours
 from tumortracer_tools.taxonomy import OTHER
 
 _GENE_COUNTS = {"under 500": 500, "500 to 1,999": 2000, "2,000 or more": np.inf}
@@ -32,14 +33,16 @@ def subgroups(model: tt.Model, cohort: tt.Cohort, labels: pd.DataFrame) -> pd.Da
     cohort = cohort.only("expression").select(rows.index)
     cohort = tt.Cohort(cohort.samples, cohort.tables)
     table = _by_subgroup(model, model.predict(cohort), cohort, rows)
-    table += [_row(name, model, model.predict(own), rows) for name, own in _cut(cohort, rows)]
+    table += [
+        _row(name, model, model.predict(smaller), rows) for name, smaller in _cut(cohort, rows)
+    ]
     if len(liver := rows[rows["biopsied"] == "liver"]):
         sheet = liver["biopsied"].rename("biopsy_site").reset_index()
         stated = model.predict(cohort.select(liver.index), sheet)
         table += [
-            _row(f"{name}, biopsy site given", model, stated, own)
-            for name, own in _liver_biopsies(liver)
-            if len(own)
+            _row(f"{name}, biopsy site given", model, stated, group)
+            for name, group in _liver_biopsies(liver)
+            if len(group)
         ]
     return pd.DataFrame(table)
 
@@ -51,7 +54,7 @@ def _cut(cohort: tt.Cohort, rows: pd.DataFrame) -> Iterator[tuple[str, tt.Cohort
     wide = list(rows.index[(genes >= 2000) & (rows["site"] != OTHER)])
     rng = np.random.default_rng(0)
     for count in _CUT_TO if wide else ():
-        kept = np.concatenate([rng.permutation(own)[:count] for own in table.rows_of(wide)])
+        kept = np.concatenate([rng.permutation(at)[:count] for at in table.rows_of(wide)])
         fewer = replace(table, rows=table.rows.iloc[np.sort(kept)]).select(wide)
         yield f"cut to {count:,} random genes", tt.Cohort.of([fewer])
 
@@ -64,14 +67,14 @@ def _by_subgroup(
     sizes = pd.cut(genes[named.index], [0, *_GENE_COUNTS.values()], False, list(_GENE_COUNTS))
     groups = [
         ("all", named),
-        *((str(name), own) for name, own in named.groupby("platform")),
+        *((str(name), group) for name, group in named.groupby("platform")),
         *((f"{name} genes", named[sizes.to_numpy() == name]) for name in _GENE_COUNTS),
         ("metastatic disease", named[named["sample_type"].str.startswith("metasta")]),
         *_liver_biopsies(named),
         ("cancers of no listed site", rows[(rows["site"] == OTHER) & (rows["role"] == "tumour")]),
         ("normal tissue", rows[rows["role"] == "normal"]),
     ]
-    return [_row(name, model, predictions, own) for name, own in groups if len(own)]
+    return [_row(name, model, predictions, group) for name, group in groups if len(group)]
 
 
 def _liver_biopsies(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -83,13 +86,13 @@ def _liver_biopsies(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 def _row(
     name: str, model: tt.Model, predictions: pd.DataFrame, rows: pd.DataFrame
 ) -> dict[str, Any]:
-    own = predictions[predictions["sample"].isin(rows.index)]
-    rows = rows.loc[list(own["sample"])]
-    is_called = (own["called"] == "yes").to_numpy()
-    is_wrong = own["site"].to_numpy() != rows["site"].to_numpy()
-    found = {"tumours": name, "n": len(own), "studies": rows["study"].nunique()}
-    if len(own) and rows["site"].isin(model.sites).all():
-        measured = figures(model, own, rows)
+    answered = predictions[predictions["sample"].isin(rows.index)]
+    rows = rows.loc[list(answered["sample"])]
+    is_called = (answered["called"] == "yes").to_numpy()
+    is_wrong = answered["site"].to_numpy() != rows["site"].to_numpy()
+    found = {"tumours": name, "n": len(answered), "studies": rows["study"].nunique()}
+    if len(answered) and rows["site"].isin(model.sites).all():
+        measured = figures(model, answered, rows)
         found |= {key: measured[key] for key in ("site", "mean over studies")}
     return found | {"called": is_called.sum(), "wrongly called": (is_called & is_wrong).sum()}
 
@@ -100,11 +103,13 @@ def liver_found(model: tt.Model, cohort: tt.Cohort, rows: pd.DataFrame) -> pd.Da
     rows = rows[(in_liver | (rows["sample_type"] == "primary")) & (rows["site"] != "liver")]
     bare, profiles = cohort.select(rows.index), ClassProfiles(model.manifest.profiles)
     found = [
-        surrounding_tissue(own, profiles, rows["cancer_type"][own.sample])
-        for own in tumours(tt.Cohort(bare.samples, bare.tables), *model.ranked_genes)
+        surrounding_tissue(
+            t.inputs["expression"], Context(), profiles, rows["cancer_type"][t.sample]
+        )
+        for t in tumours(bare, *model.ranked_genes)
     ]
     rows = rows.loc[list(bare.samples)].assign(
-        liver=[bool(own and own.tissue == "liver") for own in found]
+        liver=[bool(around and around.tissue == "liver") for around in found]
     )
     by_kind = rows.groupby(["sample_type", "platform"], as_index=False)
     return by_kind.agg(n=("liver", "size"), liver_found=("liver", "sum"))
@@ -116,17 +121,17 @@ def trials(cohort: tt.Cohort, labels: pd.DataFrame, threads: int) -> Iterator[pd
     rows = labels[given & ~labels["locked"]]
 
     def without(left_out: "pd.Series[bool]") -> tt.Model:
-        own = rows[~left_out]
-        patients = own.groupby(["cancer_type", "role"])["patient"].transform("nunique")
-        own = own[(patients >= _FOLDS) | (own["role"] != "tumour")]
+        kept = rows[~left_out]
+        patients = kept.groupby(["cancer_type", "role"])["patient"].transform("nunique")
+        kept = kept[(patients >= _FOLDS) | (kept["role"] != "tumour")]
         options = SETTINGS["train"] | {"folds": _FOLDS, "split_study": ["tcga"]}
-        return tt.train(cohort.select(own.index), own.reset_index(), threads=threads, **options)
+        return tt.train(cohort.select(kept.index), kept.reset_index(), threads=threads, **options)
 
     is_unseen = rows["cancer_type"].isin(_UNSEEN_TYPES)
     model, unseen = without(is_unseen), rows[is_unseen & (rows["role"] == "tumour")]
     answers = model.predict(cohort.select(unseen.index))
     by_type = [("all", unseen), *unseen.groupby("cancer_type")]
-    table = [_row(str(name), model, answers, own) for name, own in by_type]
+    table = [_row(str(name), model, answers, group) for name, group in by_type]
     yield pd.DataFrame(table).assign(left_out="types")
 
     # The same model's own folds left whole studies out.
@@ -149,7 +154,9 @@ def main(folder: Path, work: Path, threads: int) -> None:
     """Train on expression without some cancer types, studies or platforms, and score those."""
     data = Data(folder)
     data.check()
-    tables = [own for own in feature_tables(data, work / "features") if ".expression" in own.name]
+    tables = [
+        path for path in feature_tables(data, work / "features") if ".expression" in path.name
+    ]
     for table in trials(as_cohort(tables), label_sheet(data).set_index("sample"), threads):
         click.echo(table.to_string(index=False, float_format="%.3f") + "\n")
 

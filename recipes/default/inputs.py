@@ -39,7 +39,7 @@ def label_sheet(data: Data) -> pd.DataFrame:
     sheet["cancer_type"] = sheet["sample"].map(rarest.set_index("sample")["cancer_type"])
     sheet["prior_weight"] = sheet["prior_weight"].fillna(0)
     types = sheet["cancer_type"].fillna("").map(taxonomy.lookup)
-    site = types.map(lambda own: own.site if own else taxonomy.OTHER)
+    site = types.map(lambda kind: kind.site if kind else taxonomy.OTHER)
     site = site.replace(SETTINGS["labels"]["unlisted_sites"], taxonomy.OTHER)
     rule = sheet["study"].map(studies()["locked"])
     drawn = sheet["patient"].map(lambda name: zlib.crc32(name.encode()) % _LOCKED_ONE_IN == 0)

@@ -40,7 +40,7 @@ class Data:
 
     def by_study(self, kind: str) -> dict[str, list[Path]]:
         files = self.listed[self.listed["kind"] == kind].groupby("study")["file"]
-        return {str(study): [self.folder / file for file in own] for study, own in files}
+        return {str(study): [self.folder / file for file in names] for study, names in files}
 
     def sheet(self, file: str) -> pd.DataFrame:
         return read_tsv(self.folder / file)

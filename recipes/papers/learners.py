@@ -12,9 +12,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
-from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.papers.forests import Indices
-from tumortracer_tools.papers.tumortracer_fit import site_forests
+from tumortracer_tools.arrays import Indices, Matrix
+from tumortracer_tools.papers.tumortracer import site_forests
 
 Learner = Callable[[Matrix, Indices, Matrix], Any]  # (values, their sites, new values) -> scores
 COMPARISON_TREES = 100

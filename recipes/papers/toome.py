@@ -15,9 +15,9 @@ def study(work: Workspace) -> None:
         "both": (tumours.query("tcga_project != 'UCEC'"), TABLES[TOOME], 3),
         "expression": (tumours, TABLES[TOOME][1:], 1),
     }
-    for name, (own, tables, sweep_folds) in studies.items():
+    for name, (rows, tables, sweep_folds) in studies.items():
         sheet = work.results / f"{TOOME}.{name}.labels.tsv"
-        write_tsv(own[["sample", "site", "tcga_project"]], sheet)
+        write_tsv(rows[["sample", "site", "tcga_project"]], sheet)
         plan = Plan(repeats=2, sweep_folds=sweep_folds, sweep_trees=50, threads=work.threads)
         labels = read_labels(sheet, "tcga_project")
         toome_study(work.cohort(tables), labels, plan, work.results / f"{TOOME}.{name}")

@@ -15,8 +15,8 @@ from tumortracer_tools.evaluation.evaluate import DIGITS
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.names import GENE, SBS6, SBS96
 from tumortracer_tools.genome.substitutions import SUBSTITUTIONS
+from tumortracer_tools.model.published.tumortracer import spectrum_counts
 from tumortracer_tools.output import write_tsv
-from tumortracer_tools.papers.tumortracer import spectrum_counts
 
 # The sites for which the paper's Table 2 splits each column.
 SUBGROUP_SITES = {
@@ -45,8 +45,8 @@ def subgroups(work: Workspace) -> None:
         for column, sites in SUBGROUP_SITES.items():
             for site in sites:
                 labels = samples.loc[samples["site"] == site, ["sample", "site", column]]
-                own = tt.evaluate(answers, labels, subgroups=column).by_subgroup
-                parts.append(own.assign(column=f"{site} {column}"))
+                subgroups = tt.evaluate(answers, labels, subgroups=column).by_subgroup
+                parts.append(subgroups.assign(column=f"{site} {column}"))
         table = pd.concat(parts, ignore_index=True)
         write_tsv(table, work.results / f"{name}.subgroups.tsv", DIGITS)
         figures.by_subgroup(table, work.results / f"{name}.subgroups.png")
@@ -75,9 +75,9 @@ def outside(work: Workspace) -> None:
     """On other hospitals' exomes and genomes that have the model's inputs."""
     labels, cohort = _outside_tumours(work)
     with_segments = labels[labels["sample"].isin(cohort.tables["segments"].samples)]
-    for name, own in ((PM, labels), (CN, with_segments)):
-        answers = tt.load_model(name, work.threads).predict(cohort.select(own["sample"]))
-        work.score(f"{name}.outside", answers, own)
+    for name, rows in ((PM, labels), (CN, with_segments)):
+        answers = tt.load_model(name, work.threads).predict(cohort.select(rows["sample"]))
+        work.score(f"{name}.outside", answers, rows)
 
 
 def _outside_tumours(work: Workspace) -> tuple[pd.DataFrame, Cohort]:
@@ -113,12 +113,12 @@ def regions(work: Workspace) -> None:
     calls = read_tsv(work.data.by_study("calls")[REGIONS_STUDY][0])
     pools = [
         tt.featurize(
-            calls=calls[calls["Tumor_Sample_Barcode"].isin(own["sample"])],
+            calls=calls[calls["Tumor_Sample_Barcode"].isin(regions["sample"])],
             pool=True,
             sample=f"{patient!s}_pooled",
             reference=work.data.reference,
         )
-        for patient, own in samples.groupby("patient")
+        for patient, regions in samples.groupby("patient")
     ]
     table = tt.load_model(PM).predict([work.cohort([f"{REGIONS_STUDY}.calls"]), *pools])
     table[["patient", "region"]] = table["sample"].str.split("_", expand=True)

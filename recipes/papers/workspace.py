@@ -17,9 +17,9 @@ from tumortracer_tools.features.cohort import Cohort, as_cohort
 from tumortracer_tools.features.expression import expr_to_features
 from tumortracer_tools.features.table import FeatureTable
 from tumortracer_tools.features.table_file import write_table
+from tumortracer_tools.library.train import TrainedModel
 from tumortracer_tools.output import write_tsv
 from tumortracer_tools.taxonomy import OTHER
-from tumortracer_tools.training.trained import TrainedModel
 
 PM, CN, TOOME = "tumortracer-pm", "tumortracer-pm-cn", "toome"
 SHIPPED = Path(tt.__file__).parent / "data" / "models"
@@ -55,7 +55,7 @@ class Workspace:
     @cached_property
     def makers(self) -> dict[str, Callable[[], FeatureTable]]:
         """By table: the default model's DNA, and each matrix as it is, since TOOme reads TPM."""
-        matrices = [path for own in self.data.by_study("expression").values() for path in own]
+        matrices = [path for paths in self.data.by_study("expression").values() for path in paths]
         return dict(dna.steps(self.data, self.features / "inputs")) | {
             path.name.removesuffix(".tsv.gz"): partial(expr_to_features, path) for path in matrices
         }

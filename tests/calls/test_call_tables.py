@@ -14,9 +14,9 @@ from call_fixtures import (
 )
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.calls.readers import read_calls
+from tumortracer_tools.features.calls.readers.records import allele_fraction
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls import read_calls
-from tumortracer_tools.formats.calls.records import allele_fraction
 
 GRCH38 = FeatureOptions(build="GRCh38")
 ANNOVAR = "Chr Start End Ref Alt Func.refGene"

@@ -3,7 +3,7 @@ import pytest
 from call_fixtures import gene, hotspots, info, values, write_maf, write_vcf
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.genome.codons import Effect, Evidence, read_codon
+from tumortracer_tools.genome.codons import Effect, EffectBasis, read_codon
 
 both_strands = pytest.mark.parametrize("symbol", ["NF2", "CHEK2"])
 
@@ -114,12 +114,12 @@ def test_padded_indels_equal_trimmed_ones(convert):
 @pytest.mark.parametrize(
     ("before", "after", "annotated", "effect", "evidence"),
     [
-        ("CGA", "TGA", Effect.SILENT, Effect.NONSENSE, Evidence.SEQUENCE),
-        ("GGN", "GAN", Effect.SILENT, Effect.ALTERED, Evidence.SEQUENCE),
-        ("CNN", "TNN", Effect.NONSENSE, Effect.NONSENSE, Evidence.ANNOTATION),
-        ("NNT", "NNC", Effect.NONSENSE, Effect.SILENT, Evidence.SEQUENCE),
-        ("CNN", "TNN", Effect.UNKNOWN, Effect.ALTERED, Evidence.LIKELIEST),
-        ("NNG", "NNA", Effect.UNKNOWN, Effect.SILENT, Evidence.LIKELIEST),
+        ("CGA", "TGA", Effect.SILENT, Effect.NONSENSE, EffectBasis.SEQUENCE),
+        ("GGN", "GAN", Effect.SILENT, Effect.ALTERED, EffectBasis.SEQUENCE),
+        ("CNN", "TNN", Effect.NONSENSE, Effect.NONSENSE, EffectBasis.ANNOTATION),
+        ("NNT", "NNC", Effect.NONSENSE, Effect.SILENT, EffectBasis.SEQUENCE),
+        ("CNN", "TNN", Effect.UNKNOWN, Effect.ALTERED, EffectBasis.LIKELIEST),
+        ("NNG", "NNA", Effect.UNKNOWN, Effect.SILENT, EffectBasis.LIKELIEST),
     ],
 )
 def test_sequence_then_annotation_then_the_likeliest(before, after, annotated, effect, evidence):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from call_fixtures import GENES, OPPOSITE, gene, values, write_maf, write_vcf
 from tumortracer_tools.features.calls import call_to_features
-from tumortracer_tools.features.mutations.spectrum import count_classes
+from tumortracer_tools.features.calls.spectrum import count_classes
 from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.features.table_file import write_table
 

@@ -10,9 +10,9 @@ from call_fixtures import call_frame
 from tumortracer_tools import example
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.calls.readers import read_calls
+from tumortracer_tools.features.fusions.readers import sv_vcf
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls import read_calls
-from tumortracer_tools.formats.fusions import sv_vcf
 from tumortracer_tools.genome.sequence import LETTERS, open_reference
 from tumortracer_tools.genome.transcripts import locus
 

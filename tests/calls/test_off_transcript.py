@@ -5,7 +5,7 @@ import pytest
 from call_fixtures import hotspots, values, write_vcf
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls import vcf_file
+from tumortracer_tools.formats.vcf import file as vcf_file
 
 TO_GRCH38 = {"7": 359_946, "9": 1, "12": -152_934}
 ACCEPTOR, DONOR = 116_411_903, 116_412_043  # MET c.2888 and c.3028 on GRCh37

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from call_fixtures import gene, kept, write_maf, write_rows, write_vcf
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.calls.readers import read_calls
+from tumortracer_tools.features.calls.readers.records import allele_fraction
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls import read_calls
-from tumortracer_tools.formats.calls.records import allele_fraction
 
 quick = settings(max_examples=30, derandomize=True)
 # Position, ALT, variant reads, other reads, and whether the call passed.

@@ -16,8 +16,9 @@ from call_fixtures import (
 )
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
+from tumortracer_tools.features.calls.readers import read_calls, vcf
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls import read_calls, vcf, vcf_file
+from tumortracer_tools.formats.vcf import file as vcf_file
 
 MUTECT2 = ["##source=Mutect2", "##source=FilterMutectCalls"]
 POPAF = '##INFO=<ID=POPAF,Number=A,Type=Float,Description="negative log 10 frequencies">'

@@ -7,9 +7,9 @@ from call_fixtures import VCF_COLUMNS, call_frame, hotspots, info, values, write
 from tumortracer_tools import example
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
-from tumortracer_tools.features.mutations.changes import trimmed
+from tumortracer_tools.features.calls.changes import trimmed
+from tumortracer_tools.features.calls.readers import read_calls
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls import read_calls
 from tumortracer_tools.genome.builds import CHROMOSOMES, chromosome
 from tumortracer_tools.genome.sequence import LETTERS, open_reference
 from tumortracer_tools.genome.transcripts import locus

@@ -20,7 +20,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.calls import call_to_features
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.formats.calls.records import COMMON
+from tumortracer_tools.formats.vcf.verdicts import COMMON
 from tumortracer_tools.genome.transcripts import transcripts
 
 P72R = ("17", 7676154, "G", "C")

@@ -7,8 +7,8 @@ import pytest
 from call_fixtures import call_frame, declared, gene, info, kept, values, write_vcf
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls import call_to_features
-from tumortracer_tools.formats.calls import read_calls
-from tumortracer_tools.formats.calls.records import allele_fraction
+from tumortracer_tools.features.calls.readers import read_calls
+from tumortracer_tools.features.calls.readers.records import allele_fraction
 
 CALL = [[1, "T", 7, 20]]
 MUTECT2 = ["##source=Mutect2", "##source=FilterMutectCalls"]

@@ -13,8 +13,8 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.copy_number import cn_to_genes
 from tumortracer_tools.features.expression import expr_to_features
 from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.training.train import train
-from tumortracer_tools.workflow import write_predictions
+from tumortracer_tools.library.train import train
+from tumortracer_tools.library.workflow import write_predictions
 
 
 @pytest.fixture(scope="session")

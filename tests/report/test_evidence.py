@@ -7,15 +7,15 @@ import pytest
 
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.cohort import Cohort
+from tumortracer_tools.features.findings.profiles import ClassProfiles, Frequency
+from tumortracer_tools.features.findings.tumour import tumours
+from tumortracer_tools.features.findings.usual import log_ratio, share_with, share_without
+from tumortracer_tools.features.registry import EVIDENCE
 from tumortracer_tools.features.table import FeatureTable
-from tumortracer_tools.modalities.profiles import ClassProfiles, Frequency
-from tumortracer_tools.modalities.registry import MODALITIES
-from tumortracer_tools.modalities.tumour import tumours
-from tumortracer_tools.model.explanation import explain
 from tumortracer_tools.model.predict import predict, score
-from tumortracer_tools.report import evidence_blocks
-from tumortracer_tools.report.blocks import Table
-from tumortracer_tools.report.usual import log_ratio, share_with, share_without
+from tumortracer_tools.report.content.explanation import explain
+from tumortracer_tools.report.layout import evidence as evidence_blocks
+from tumortracer_tools.report.layout.blocks import TableBlock
 from tumortracer_tools.report.write import reports
 
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -27,7 +27,7 @@ def explained(model, cohort):
 
 def findings(tumour, kind, model):
     profiles = ClassProfiles(model.manifest.profiles)
-    return list(MODALITIES[kind].findings(tumour.inputs[kind], profiles, ["COADREAD"]))
+    return list(EVIDENCE[kind].reporter.findings(tumour.inputs[kind], profiles, ["COADREAD"]))
 
 
 def edited(cohort, kind, values):
@@ -67,7 +67,9 @@ def shown_number(text):
 def test_each_weight_on_the_page_is_the_ratio_of_the_values_beside_it(trained, simulated, kinds):
     cohort, checked = simulated[0].select(simulated[0].samples[:9]).only(*kinds), 0
     for report in reports(trained(), cohort, score(trained(), cohort)):
-        for table in (block for block in evidence_blocks.evidence(report) if type(block) is Table):
+        for table in (
+            block for block in evidence_blocks.evidence(report) if type(block) is TableBlock
+        ):
             for finding, *values, weight in table.rows:
                 smaller, larger = sorted(shown_number(cell.text) for cell in values)
                 assert shown_number(weight.text) == pytest.approx(larger / smaller, rel=0.06)

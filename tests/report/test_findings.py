@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from tumortracer_tools.features.assay import EXOME, Assay
-from tumortracer_tools.features.context import Context
+from tumortracer_tools.features.clinical.context import Context
+from tumortracer_tools.features.findings.profiles import ClassProfiles
+from tumortracer_tools.features.findings.tumour import Measured, Tumour
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.table import SampleInfo
 from tumortracer_tools.genome.genes import gene_list
-from tumortracer_tools.modalities.profiles import ClassProfiles
-from tumortracer_tools.modalities.tumour import Measured, Tumour
-from tumortracer_tools.report import finding_blocks
-from tumortracer_tools.report.findings import findings
+from tumortracer_tools.report.content import findings
+from tumortracer_tools.report.layout import finding_blocks
 
 LARGE_PANEL = Assay("large", "panel", gene_list("IMPACT468"))
 SMALL_PANEL = Assay("small", "panel", frozenset({"KRAS", "TP53"}))
@@ -20,8 +20,9 @@ SMALL_PANEL = Assay("small", "panel", frozenset({"KRAS", "TP53"}))
 def rows(kind, values, notes=None, assay=EXOME, profiles=None, **info):
     notes = dict.fromkeys(values, "") | (notes or {})
     tumour = Tumour("t", {kind: Measured(SampleInfo(assay, **info), values, notes)}, Context())
-    found = findings(tumour, ClassProfiles(profiles or {}), "PAAD")
-    blocks = list(finding_blocks.findings({"findings": found}))
+    found = findings(tumour, [kind], ClassProfiles(profiles or {}), "PAAD")
+    inputs = {kind: {"problems": info.get("problems")}}
+    blocks = list(finding_blocks({"findings": found, "inputs": inputs}))
     return {name.text: cell for block in blocks[:1] for name, cell in block.rows}
 
 

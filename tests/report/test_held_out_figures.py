@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from tumortracer_tools.evaluation.evaluate import evaluate
-from tumortracer_tools.model.settings import added_input
+from tumortracer_tools.model.scores import added_input
 from tumortracer_tools.training.accuracy import measure, with_further_inputs
 
 UPPER_GI = "pancreatobiliary and upper gastrointestinal"

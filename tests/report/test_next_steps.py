@@ -7,14 +7,14 @@ import pandas as pd
 import pytest
 
 from changed_models import changed
+from tumortracer_tools.data import DATA
 from tumortracer_tools.features.cohort import as_cohort
-from tumortracer_tools.genome.genes import DATA
 from tumortracer_tools.model.predict import score
-from tumortracer_tools.report.cohort_view import agreement
+from tumortracer_tools.report.content.next_steps import further_inputs
+from tumortracer_tools.report.content.stains import RESULTS, stains
+from tumortracer_tools.report.content.trust import trust
 from tumortracer_tools.report.html import tumour_page
-from tumortracer_tools.report.next_steps import further_inputs
-from tumortracer_tools.report.stains import RESULTS, stains
-from tumortracer_tools.report.trust import trust
+from tumortracer_tools.report.html.cohort_view import agreement
 from tumortracer_tools.report.write import reports
 from tumortracer_tools.taxonomy import cancer_types
 

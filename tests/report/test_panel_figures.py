@@ -1,12 +1,11 @@
 from tumortracer_tools.features.assay import Assay
-from tumortracer_tools.features.context import Context
+from tumortracer_tools.features.clinical.context import Context
+from tumortracer_tools.features.copy_number.findings import REPORTER
+from tumortracer_tools.features.copy_number.findings.evidence import findings
+from tumortracer_tools.features.findings.profiles import ClassProfiles
+from tumortracer_tools.features.findings.tumour import Measured, Tumour
 from tumortracer_tools.features.table import SampleInfo
-from tumortracer_tools.modalities.profiles import ClassProfiles
-from tumortracer_tools.modalities.segments.findings import findings
-from tumortracer_tools.modalities.tumour import Measured, Tumour
-from tumortracer_tools.report.evidence_words import described
-from tumortracer_tools.report.figures import drawings
-from tumortracer_tools.report.pictures import pictures
+from tumortracer_tools.report.content import figures_of
 
 INFO = SampleInfo(Assay("panel", "panel", frozenset({"ERBB2", "CDK12", "CDKN2A", "MYC"})))
 CALLS = {"burden:nonsynonymous": 3, "sbs6:C>T": 3, "sbs96:A[C>T]G": 1}
@@ -23,11 +22,12 @@ PANELS = {
 
 def test_a_panel_is_drawn_by_gene_and_in_six_classes():
     usual = ClassProfiles({"panel": {"segments": PANELS}})
-    figures = pictures(TUMOUR, ["calls", "segments"], usual, "BRCA")
+    figures = figures_of(TUMOUR, ["calls", "segments"], usual, "BRCA")
     assert figures["spectrum"]["tumour"] == [0, 0, 3, 0, 0, 0]
     genes = {g["gene"]: (g["tumour"], g["amplified"]) for g in figures["gene_copy_number"]["genes"]}
     assert genes == {"CDKN2A": (-1, 0), "CDK12": (1, 0), "ERBB2": (1, 0.15)}
-    names = [text.text for text in drawings(figures, "breast carcinoma")[1].texts]
+    drawing = REPORTER.figures["gene_copy_number"].draw(figures["gene_copy_number"], "Usual")
+    names = [text.text for text in drawing.texts]
     assert [names.count(gene) for gene in ("ERBB2", "CDK12", "CDKN2A")] == [2, 0, 1]
 
 
@@ -35,6 +35,6 @@ def test_neighbours_in_an_amplicon_are_one_finding():
     usual = ClassProfiles({"panel": {"segments": PANELS}})
     amplicon, deletion = findings(TUMOUR.inputs["segments"], usual, ["BRCA", "LUAD"])
     assert (amplicon.undone, deletion.subjects) == ({"call:ERBB2": 0, "call:CDK12": 0}, ("CDKN2A",))
-    words = described(amplicon, TUMOUR.inputs["segments"], usual, "BRCA")
+    words = REPORTER.described(amplicon, TUMOUR.inputs["segments"], usual, "BRCA")
     assert words.text == "Amplification of ERBB2 and CDK12"
     assert [words.usual_in(label).text for label in ("BRCA", "LUAD")] == ["15%", "5%"]

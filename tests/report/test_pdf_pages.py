@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tumortracer_tools.report import pdf
-from tumortracer_tools.report.blocks import Cell, Paragraph, Section, Table
+from tumortracer_tools.report.layout.blocks import Cell, Paragraph, Section, TableBlock
 
 # Neighbours differ in ways that a font, the wrapping or the footer's length could hide.
 NAMES = [
@@ -69,14 +69,14 @@ def test_only_letters_that_cannot_be_drawn_are_code_points(written, pages, poppl
 
 def test_markup_stays_text(written, pages):
     text = "<b>x</i> &amp; <br/> 'y'"
-    table = Table("t", [text], [1], [[Cell(text, note=text)]])
+    table = TableBlock("t", [text], [1], [[Cell(text, note=text)]])
     first, second = pages(written(text, Paragraph(text), Paragraph(text, "warning"), table))
     assert (first.count(text), second.count(text)) == (7, 1)
 
 
 def test_a_long_table_repeats_its_header_and_loses_no_row(written, pages):
     rows = [[Cell(f"row{n}"), Cell("5%", bar=0.5)] for n in range(150)]
-    *of_table, _ = pages(written("P1", Table("t", ["Gene", "Share"], [1, 1], rows)))
+    *of_table, _ = pages(written("P1", TableBlock("t", ["Gene", "Share"], [1, 1], rows)))
     assert len(of_table) == 3 and "row0" in of_table[0]
     assert all(page.count("Gene") == 1 and "P1. Research" in page for page in of_table)
     assert re.findall(r"row\d+", "".join(of_table)) == [f"row{n}" for n in range(150)]
@@ -86,7 +86,7 @@ def test_a_long_table_repeats_its_header_and_loses_no_row(written, pages):
 @pytest.mark.parametrize("text", ["Q" * 20_000, "QQQQ " * 5_000], ids=["one word", "many"])
 def test_text_longer_than_a_page_is_whole_and_within_the_margins(written, poppler, header, text):
     rows = [[Cell("before"), Cell("x")], [Cell("long"), Cell(text, note="end")]]
-    path = written("W" * 300, Table("t", header, [1, 4], rows), Paragraph(text, "warning"))
+    path = written("W" * 300, TableBlock("t", header, [1, 4], rows), Paragraph(text, "warning"))
     words = poppler("pdftotext", "-bbox", path, "-").decode()
     assert words.count("Q") == 2 * 20_000
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', words))) < 595 - 36

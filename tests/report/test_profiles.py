@@ -6,11 +6,11 @@ import pytest
 
 from tumortracer_tools.features.assay import EXOME, TRANSCRIPTOME, Assay
 from tumortracer_tools.features.cohort import Cohort
+from tumortracer_tools.features.findings.profiles import ALL, ClassProfiles
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
-from tumortracer_tools.modalities.profiles import ALL, ClassProfiles
+from tumortracer_tools.library.train import class_profiles
 from tumortracer_tools.model.manifest import Manifest, Toome
-from tumortracer_tools.model.model import Model
-from tumortracer_tools.training.profiles import class_profiles
+from tumortracer_tools.model.model import StoredModel
 
 G12D = "hotspot:KRAS:c.35G>A"
 MUTANT = {"burden:nonsynonymous": 10, "gene:KRAS": 1, G12D: 1, "sbs6:C>T": 3, "sbs6:C>A": 1}
@@ -37,7 +37,9 @@ def profiled(*groups, kind="calls"):
         index=list(samples),
     )
     method = Toome(medians={"expression": {"expression": {"ALB": 0, "ACTB": 0}}})
-    model = Model(Manifest(name="test", classes={c: c for c in labels["label"]}, method=method))
+    model = StoredModel(
+        Manifest(name="test", classes={c: c for c in labels["label"]}, method=method)
+    )
     profiles = class_profiles(Cohort.of([FeatureTable.of(kind, infos, rows)]), labels, model)
     return ClassProfiles(json.loads(json.dumps(profiles, allow_nan=False)))
 

@@ -12,10 +12,10 @@ from changed_models import changed
 from tumortracer_tools.features.table_file import write_table
 from tumortracer_tools.model.file import save_model
 from tumortracer_tools.model.predict import predict
+from tumortracer_tools.report.content.trust import trust
 from tumortracer_tools.report.file_names import file_stems
 from tumortracer_tools.report.terminal import summary
-from tumortracer_tools.report.trust import trust
-from tumortracer_tools.report.wording import percent
+from tumortracer_tools.wording import percent
 
 AWKWARD = ["../x", "<script>", "=1+1", "index", "INDEX", "T1", "t1", "a b", "a/b", "a_b", "x_mqc"]
 

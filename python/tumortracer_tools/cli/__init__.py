@@ -12,16 +12,14 @@ from typing import Any
 
 import click
 
-from tumortracer_tools import __version__
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.registry import EVIDENCE
+from tumortracer_tools.version import __version__
 
 # Each name is a module of this package that defines `command`.
 COMMANDS = (
     "run",
-    "call-to-features",
-    "cn-to-genes",
-    "expr-to-features",
-    "fusions-to-features",
+    *(evidence.command for evidence in EVIDENCE.values()),
     "predict",
     "merge",
     "train",

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from tumortracer_tools.cli import options
+from . import options
 
 
 def _beside_the_model(context: click.Context, _: click.Parameter, report: Path | None) -> Path:
@@ -66,8 +66,9 @@ def command(
     **settings: Any,
 ) -> None:
     """Adapt a model to a lab's own labelled tumours, and validate it on them."""
-    from tumortracer_tools.output import Outputs, working, write_tsv
-    from tumortracer_tools.training.adaptation.adapt import adapt
+    from tumortracer_tools.library.adapt import adapt
+    from tumortracer_tools.output import Outputs, write_tsv
+    from tumortracer_tools.progress import working
 
     written = [output, report, *filter(None, [held_out])]
     with Outputs() as outputs:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from tumortracer_tools.cli.options import INPUT_FILE
+from .options import INPUT_FILE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

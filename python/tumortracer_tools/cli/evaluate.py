@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from tumortracer_tools.cli import options
+from . import options
 
 
 @click.command("evaluate")

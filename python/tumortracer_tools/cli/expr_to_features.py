@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from tumortracer_tools.cli import options
-from tumortracer_tools.cli.feature_command import write_features
+from . import options
+from .feature_command import write_features
 
 
 @click.command("expr-to-features")

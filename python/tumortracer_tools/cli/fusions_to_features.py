@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from tumortracer_tools.cli import call_options, options
-from tumortracer_tools.cli.feature_command import write_features
+from . import call_options, options
+from .feature_command import write_features
 
 
 @click.command("fusions-to-features")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tumortracer_tools.cli import options
+from . import options
 
 
 @click.command("merge")

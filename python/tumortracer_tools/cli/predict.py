@@ -3,8 +3,9 @@ from typing import Unpack
 
 import click
 
-from tumortracer_tools.cli import options, predict_options
 from tumortracer_tools.features.options import Clinical
+
+from . import options, predict_options
 
 
 @click.command("predict")
@@ -30,10 +31,11 @@ def command(
     if pdf and not report:
         raise click.UsageError("--pdf needs --report")
     from tumortracer_tools.features.cohort import as_cohort
+    from tumortracer_tools.library.workflow import write_predictions
     from tumortracer_tools.model.file import load_model
-    from tumortracer_tools.output import Outputs, working
+    from tumortracer_tools.output import Outputs
+    from tumortracer_tools.progress import working
     from tumortracer_tools.report.earlier import earlier_reports
-    from tumortracer_tools.workflow import write_predictions
 
     with Outputs() as outputs:
         pages = outputs.folder(report, earlier_reports) if report else None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from tumortracer_tools.cli.options import INPUT_FILE
+from .options import INPUT_FILE
 
 _CLINICAL = (
     click.option("--sex", metavar="female|male", help="The patient's sex, for a single sample."),

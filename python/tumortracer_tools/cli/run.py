@@ -4,8 +4,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from tumortracer_tools.cli import call_options, options, predict_options
-from tumortracer_tools.features.kinds import INPUT_KINDS
+from tumortracer_tools.features.registry import EVIDENCE
+
+from . import call_options, options, predict_options
 
 
 class _Run(click.Command):
@@ -19,9 +20,9 @@ class _Run(click.Command):
                 multiple=True,
                 type=options.INPUT_FILE,
                 metavar="FILE...",
-                help=own.help,
+                help=evidence.help,
             )
-            for kind, own in INPUT_KINDS.items()
+            for kind, evidence in EVIDENCE.items()
         ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -30,7 +31,7 @@ class _Run(click.Command):
         for word in args:
             if word.startswith("-"):
                 flag = word.partition("=")[0]
-            elif flag.removeprefix("--") in INPUT_KINDS and spelled[-1] != flag:
+            elif flag.removeprefix("--") in EVIDENCE and spelled[-1] != flag:
                 spelled.append(flag)
             spelled.append(word)
         return super().parse_args(ctx, spelled)
@@ -68,8 +69,10 @@ def command(example: bool, model: str, pdf: bool, threads: int, outdir: Path, **
     source = click.get_current_context().get_parameter_source
     if example and any(source(name) != ParameterSource.DEFAULT for name in given):
         raise click.UsageError("--example brings its own inputs, and takes no others")
-    from tumortracer_tools import featurize, load_model, workflow
-    from tumortracer_tools.output import Outputs, working
+    from tumortracer_tools import featurize, load_model
+    from tumortracer_tools.library import workflow
+    from tumortracer_tools.output import Outputs
+    from tumortracer_tools.progress import working
     from tumortracer_tools.report.earlier import earlier_reports
     from tumortracer_tools.report.terminal import summary
 

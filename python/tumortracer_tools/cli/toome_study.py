@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from tumortracer_tools.cli import options
+from . import options
 
 
 @click.command("toome-study", context_settings={"show_default": True})

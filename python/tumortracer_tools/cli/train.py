@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tumortracer_tools.cli import options
+from . import options
 
 
 def _held_out(unit: str, split_studies: tuple[str, ...]) -> str:
@@ -89,10 +89,10 @@ def command(
 ) -> None:
     """Fit a model to labelled feature tables, and validate it by patient or by study."""
     from tumortracer_tools.evaluation.evaluate import evaluate
+    from tumortracer_tools.library.train import train
     from tumortracer_tools.output import Outputs, write_tsv
     from tumortracer_tools.training.accuracy import accuracy_table
-    from tumortracer_tools.training.options import TrainOptions
-    from tumortracer_tools.training.train import train
+    from tumortracer_tools.training.settings import TrainOptions
 
     # Claiming the outputs first finds an unwritable one before the long work, not after.
     with Outputs() as outputs:

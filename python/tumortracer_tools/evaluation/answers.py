@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.evaluation.label_names import as_sites, as_types, blanked, spelled_as
 from tumortracer_tools.taxonomy import OTHER, types_of
+
+from .label_names import as_sites, as_types, blanked, spelled_as
 
 LEVELS = {"site": "site_probability", "cancer_type": "type_probability"}
 MAX_CLASSES = 200
@@ -68,7 +69,7 @@ def _wider_answers(table: pd.DataFrame) -> pd.DataFrame:
     @cache
     def judged(shortlist: str, group: str, site: str, label: str) -> tuple[int, bool, bool, bool]:
         sites = [name.strip() for name in shortlist.split(";") if name.strip()]
-        in_group = bool(group) and any(own.group == group for own in types_of(label, site))
+        in_group = bool(group) and any(kind.group == group for kind in types_of(label, site))
         return len(sites), site in sites, bool(group), in_group
 
     kinds = {"shortlist": int, "shortlisted": bool, "grouped": bool, "in_group": bool}
@@ -92,8 +93,8 @@ def join_answers(
     sheet = labels.set_index("sample", drop=False)
     if table.index.intersection(sheet.index).empty:
         raise InputError(f"names none of the predicted samples, such as {table.index[0]!r}")
-    own = sheet.reindex(table.index).fillna("")
-    groups = pd.DataFrame({g: blanked((own if g in own else table)[g]) for g in subgroups})
+    matched = sheet.reindex(table.index).fillna("")
+    groups = pd.DataFrame({g: blanked((matched if g in matched else table)[g]) for g in subgroups})
     groups = groups.reindex(table.index)
     for name in subgroups:
         if groups[name].nunique() > MAX_SUBGROUPS:
@@ -107,18 +108,18 @@ def join_answers(
         table[level] = spelled_as(table[level], ranked)
         names = {*table[level], *ranked} - {""}
         if level == "site":
-            truth = as_sites(own[column], names, _site_of_type(table))
+            truth = as_sites(matched[column], names, _site_of_type(table))
         else:
-            truth = as_types(own[column], names)
+            truth = as_types(matched[column], names)
         labelled = truth != ""
         if found and not truth.isin(names).any():  # as with a model that names only sites
             continue
-        _check_labels(truth[labelled], names, own.loc[labelled, column])
+        _check_labels(truth[labelled], names, matched.loc[labelled, column])
         nameable = nameable & (truth != OTHER)
         if ranked:
             nameable &= truth.isin(names) | ~labelled
-        true_type = own[pairs.get("cancer_type", column)]
-        rows = compare(table, level, truth, nameable, own.get("study", ""), true_type).rows
+        true_type = matched[pairs.get("cancer_type", column)]
+        rows = compare(table, level, truth, nameable, matched.get("study", ""), true_type).rows
         found.append(
             Answers(
                 level,

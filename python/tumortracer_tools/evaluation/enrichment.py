@@ -20,7 +20,9 @@ def load_gene_sets(path: Path) -> GeneSets:
     symbol = pd.Series(current_symbols(written), index=written).dropna().to_dict()
     if not symbol:
         raise InputError("names no human gene by symbol, Ensembl id or Entrez id", path)
-    return {name: frozenset(symbol[g] for g in own if g in symbol) for name, own in sets.items()}
+    return {
+        name: frozenset(symbol[g] for g in genes if g in symbol) for name, genes in sets.items()
+    }
 
 
 def enrichment(chosen: set[str], candidates: set[str], sets: GeneSets) -> pd.DataFrame:

@@ -9,10 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from tumortracer_tools.evaluation import metrics
-from tumortracer_tools.evaluation.answers import Answers
-from tumortracer_tools.evaluation.inputs import EvaluationOptions, Source, read_answers
 from tumortracer_tools.output import Outputs, write_tsv
+
+from . import metrics
+from .answers import Answers
+from .inputs import EvaluationOptions, Source, read_answers
 
 DIGITS = "%.4g"
 _SHOWN: dict[str, Any] = {"index": False, "float_format": "{:.3f}".format, "na_rep": ""}
@@ -37,10 +38,10 @@ class Evaluation:
 
     def write(self, outdir: str | Path) -> None:
         """Write each table as TSV, with its figure."""
-        from tumortracer_tools.evaluation import figures  # matplotlib is slow to import
+        from . import figures  # matplotlib is slow to import
 
         first = self.summary.drop_duplicates("measure").set_index("measure")["value"]
-        own_calls = (first["called"], first["called_accuracy"])
+        as_called = (first["called"], first["called_accuracy"])
         names = [field.name for field in fields(self) if field.name != "notes"]
         with results_folder(Path(outdir), names) as folder:
             for name in names:
@@ -50,7 +51,7 @@ class Evaluation:
                 flat = table.reset_index() if view == "confusion" else table
                 write_tsv(flat, folder / f"{name}.tsv", DIGITS)
                 if view == "by_share_called":
-                    figures.by_share_called(table, own_calls, folder / f"{name}.png")
+                    figures.by_share_called(table, as_called, folder / f"{name}.png")
                 elif view not in ("summary", "by_study"):
                     getattr(figures, view)(table, folder / f"{name}.png")
 
@@ -69,9 +70,16 @@ class Evaluation:
 def evaluate(
     predictions: Source, labels: Source, options: EvaluationOptions | None = None, **settings: Any
 ) -> Evaluation:
-    """Score predictions against labels. Each is a file or a DataFrame.
+    """Score predictions against labels.
 
-    `settings` are fields of `EvaluationOptions`: `label_column`, `subgroups` and `studies`.
+    Args:
+        predictions: What `predict` gave, as a path or a DataFrame.
+        labels: A sheet with `sample`, and `site` or `cancer_type`, as a path or a DataFrame.
+        options: The next, as one object.
+        **settings: Any of `label_column`, `subgroups` and `studies`.
+
+    Returns:
+        The tables of figures, as DataFrames. `write` saves them with their charts.
     """
     levels = read_answers(predictions, labels, replace(options or EvaluationOptions(), **settings))
     # The first level gets every view; cancer types beside sites get the two by class.

@@ -8,16 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from tumortracer_tools.evaluation.drawing import (
-    BLUE,
-    GREY,
-    ORANGE,
-    RED,
-    chart,
-    percent_axis,
-    shortened,
-)
-from tumortracer_tools.evaluation.metrics import TARGET_ACCURACY
+from .drawing import BLUE, GREY, ORANGE, RED, chart, percent_axis, shortened
+from .metrics import TARGET_ACCURACY
 
 _MOST_CELLS_WITH_COUNTS = 5000
 _ACCURACY = "Accuracy, with 95% interval"
@@ -51,11 +43,11 @@ def _rows(axes: Axes, names: list[str], sizes: "pd.Series[int]") -> None:
 
 
 def per_class(table: pd.DataFrame, path: Path) -> None:
-    places = np.arange(len(table))
+    heights = np.arange(len(table))
     with chart(path, "Recall and precision by class (tumours)", 6, 1.5 + 0.24 * len(table)) as axes:
         margins, label = _margins(table, "recall"), "recall, with 95% interval"
-        axes.errorbar(table["recall"], places, xerr=margins, fmt="o", color=BLUE, label=label)
-        axes.plot(table["precision"], places, "D", ms=4, color=ORANGE, label="precision", zorder=3)
+        axes.errorbar(table["recall"], heights, xerr=margins, fmt="o", color=BLUE, label=label)
+        axes.plot(table["precision"], heights, "D", ms=4, color=ORANGE, label="precision", zorder=3)
         _rows(axes, shortened(table["class"]), table["n"])
         percent_axis(axes, "x", "")
         axes.figure.legend(loc="outside lower center", ncols=2)
@@ -97,14 +89,14 @@ def calibration(table: pd.DataFrame, path: Path) -> None:
         axes.legend(loc="lower right")
 
 
-def by_share_called(table: pd.DataFrame, own_calls: tuple[float, float], path: Path) -> None:
+def by_share_called(table: pd.DataFrame, as_called: tuple[float, float], path: Path) -> None:
     with chart(path, "Accuracy against the share called") as axes:
         called = table["share_called"]
         axes.fill_between(called, table["low"], table["high"], color=BLUE, alpha=0.2, lw=0)
         axes.plot(called, table["accuracy"], color=BLUE, label="most confident first")
         axes.axhline(TARGET_ACCURACY, ls=":", color=GREY, label=f"{TARGET_ACCURACY:.0%}")
-        if own_calls[0]:
-            axes.plot(*own_calls, "o", color=RED, label="the model's own calls")
+        if as_called[0]:
+            axes.plot(*as_called, "o", color=RED, label="the model's own calls")
         percent_axis(axes, "x", "Share of tumours called")
         percent_axis(axes, "y", _ACCURACY)
         axes.legend(loc="lower center")
@@ -112,14 +104,14 @@ def by_share_called(table: pd.DataFrame, own_calls: tuple[float, float], path: P
 
 def by_subgroup(table: pd.DataFrame, path: Path) -> None:
     with chart(path, "Accuracy by subgroup (tumours)", 7, 1.3 + 0.24 * len(table)) as axes:
-        places = np.arange(len(table))
-        axes.errorbar(table["accuracy"], places, xerr=_margins(table), fmt="o", color=BLUE)
+        heights = np.arange(len(table))
+        axes.errorbar(table["accuracy"], heights, xerr=_margins(table), fmt="o", color=BLUE)
         names = zip(shortened(table["column"]), shortened(table["subgroup"]), strict=True)
         _rows(axes, [": ".join(pair) for pair in names], table["n"])
-        for place in places[1:][(table["column"] != table["column"].shift()).to_numpy()[1:]]:
+        for place in heights[1:][(table["column"] != table["column"].shift()).to_numpy()[1:]]:
             axes.axhline(place - 0.5, color=GREY, lw=0.5)
         tests = axes.secondary_yaxis("right")
-        tests.set_ticks(places, ["" if np.isnan(p) else f"P = {p:.2g}" for p in table["fisher_p"]])
+        tests.set_ticks(heights, ["" if np.isnan(p) else f"P = {p:.2g}" for p in table["fisher_p"]])
         tests.tick_params(length=0)
         tests.spines["right"].set_visible(False)
         percent_axis(axes, "x", f"{_ACCURACY}; P from Fisher's test")

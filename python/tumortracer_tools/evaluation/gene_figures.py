@@ -6,15 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import leaves_list, linkage
 
-from tumortracer_tools.evaluation.drawing import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    chart,
-    percent_axis,
-    shortened,
-)
+from .drawing import BLUE, GREEN, GREY, ORANGE, chart, percent_axis, shortened
 
 _COLOURS = {"expression": BLUE, "mutation": ORANGE, "both": GREEN}
 _MOST_GENES = 150
@@ -24,10 +16,10 @@ _MOST_SETS = 20
 def by_top_features(table: pd.DataFrame, path: Path) -> None:
     title = f"Accuracy against genes kept ({table['n'].iloc[0]:,} held-out tumours)"
     with chart(path, title) as axes:
-        for name, own in table.groupby("features", sort=False):
-            kept, colour = own["top_features"], _COLOURS[str(name)]
-            axes.fill_between(kept, own["low"], own["high"], color=colour, alpha=0.15, lw=0)
-            axes.plot(kept, own["accuracy"], "o-", ms=3, color=colour, label=name)
+        for name, curve in table.groupby("features", sort=False):
+            kept, colour = curve["top_features"], _COLOURS[str(name)]
+            axes.fill_between(kept, curve["low"], curve["high"], color=colour, alpha=0.15, lw=0)
+            axes.plot(kept, curve["accuracy"], "o-", ms=3, color=colour, label=name)
         axes.set_xlabel("Features kept (H)")
         percent_axis(axes, "y", "Accuracy, with 95% interval")
         axes.legend(loc="lower right")
@@ -52,9 +44,9 @@ def enrichment(table: pd.DataFrame, path: Path) -> None:
     best = table.sort_values("p", kind="stable").head(_MOST_SETS).reset_index(drop=True)
     title = "Gene sets (chosen of candidates)"
     with chart(path, title, 8, 1.6 + 0.24 * len(best)) as axes:
-        for name, own in best.groupby("features"):
-            strength = -np.log10(own["q"].clip(lower=1e-300))
-            axes.barh(own.index, strength, color=_COLOURS[str(name)], label=name)
+        for name, sets in best.groupby("features"):
+            strength = -np.log10(sets["q"].clip(lower=1e-300))
+            axes.barh(sets.index, strength, color=_COLOURS[str(name)], label=name)
         parts = zip(shortened(best["gene_set"]), best["chosen"], best["candidates"], strict=True)
         axes.set_yticks(best.index, [f"{name} ({hits} of {size})" for name, hits, size in parts])
         axes.axvline(-np.log10(0.05), ls=":", color=GREY, label="q = 0.05")

@@ -7,10 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.evaluation.answers import LEVELS, Answers, join_answers
-from tumortracer_tools.evaluation.label_names import as_types, blanked, spelled_as
 from tumortracer_tools.formats.sheets import column_name, read_sheet
 from tumortracer_tools.taxonomy import homonyms, lookup
+
+from .answers import LEVELS, Answers, join_answers
+from .label_names import as_types, blanked, spelled_as
 
 Source = str | Path | pd.DataFrame
 
@@ -92,7 +93,7 @@ def _compared_columns(
 
         pairs = {max(levels, key=shared_names): column}
     if "site" in table and "site" not in sheet and "site" not in pairs:
-        sites = [own.site for code in set(sheet[pairs["cancer_type"]]) if (own := lookup(code))]
+        sites = [kind.site for code in set(sheet[pairs["cancer_type"]]) if (kind := lookup(code))]
         given = {*table["site"], *table.filter(regex="^p_").columns.str.removeprefix("p_")}
         if spelled_as(pd.Series(sites, dtype="str"), given).isin(given).any():
             return {"site": pairs["cancer_type"]} | pairs

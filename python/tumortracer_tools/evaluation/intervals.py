@@ -1,9 +1,10 @@
 """95% intervals for shares."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from tumortracer_tools.arrays import Floats
+
 _Z = 1.959964
 
 

@@ -29,11 +29,11 @@ def spelled_as(texts: "pd.Series[str]", names: Iterable[str]) -> "pd.Series[str]
 
 def as_types(labels: "pd.Series[str]", given: Collection[str]) -> "pd.Series[str]":
     """COAD is COADREAD, unless the model itself answers COAD, and so may tell it from READ."""
-    divided = {own.code for name in given if (own := lookup(name)) and own.code not in given}
+    divided = {kind.code for name in given if (kind := lookup(name)) and kind.code not in given}
 
     def name(label: str) -> str:
-        own = lookup(label)
-        return label if label in given or not own or own.code in divided else own.code
+        kind = lookup(label)
+        return label if label in given or not kind or kind.code in divided else kind.code
 
     return spelled_as(spelled_as(blanked(labels), sorted(given)).map(name), [OTHER, *sorted(given)])
 
@@ -45,8 +45,8 @@ def as_sites(
     labels = spelled_as(blanked(labels), sorted(given))
 
     def site(label: str) -> str:
-        own = lookup(label)
-        return site_of.get(label) or (own.site if own else label)
+        kind = lookup(label)
+        return site_of.get(label) or (kind.site if kind else label)
 
     sites = labels.where(labels.isin(given), as_types(labels, site_of).map(site))
     return spelled_as(sites, [OTHER, *sorted(given)])

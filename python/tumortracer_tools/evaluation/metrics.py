@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import fisher_exact
 
-from tumortracer_tools.evaluation.answers import Answers
-from tumortracer_tools.evaluation.intervals import mean_share, share
+from .answers import Answers
+from .intervals import mean_share, share
 
 NO_ANSWER = "(no answer)"
 TARGET_ACCURACY = 0.95
@@ -51,15 +51,15 @@ def summary(answers: Answers) -> pd.DataFrame:
 def _wider_answers(rows: pd.DataFrame) -> dict[str, tuple[Any, ...]]:
     """Over all tumours, and over those without a call, who have no other answer."""
     measures = {}
-    for prefix, own in (("", rows), ("uncalled_", rows[~rows["called"]])):
+    for prefix, part in (("", rows), ("uncalled_", rows[~rows["called"]])):
         if rows["shortlist"].any():
-            listed = own[own["nameable"] & (own["shortlist"] > 0)]
+            listed = part[part["nameable"] & (part["shortlist"] > 0)]
             size = listed["shortlist"].mean()
             measures[f"{prefix}shortlist_coverage"] = _of(listed["shortlisted"])
             measures[f"{prefix}shortlist_size"] = (len(listed), size, np.nan, np.nan)
         if rows["grouped"].any():
-            measures[f"{prefix}grouped"] = _of(own["grouped"])
-            measures[f"{prefix}group_accuracy"] = _of(own.loc[own["grouped"], "in_group"])
+            measures[f"{prefix}grouped"] = _of(part["grouped"])
+            measures[f"{prefix}group_accuracy"] = _of(part.loc[part["grouped"], "in_group"])
     return measures
 
 
@@ -122,11 +122,11 @@ def top_n(answers: Answers) -> pd.DataFrame:
     if scores.empty:
         return pd.DataFrame()
     values = scores.to_numpy(dtype=float)
-    own = values[np.arange(len(rows)), scores.columns.get_indexer(pd.Index(rows["truth"]))]
+    of_truth = values[np.arange(len(rows)), scores.columns.get_indexer(pd.Index(rows["truth"]))]
     # A tie counts against the model, unless the model itself broke it rightly.
-    rank = np.where(rows["right"], 1, np.maximum((values >= own[:, None]).sum(axis=1), 2))
+    rank = np.where(rows["right"], 1, np.maximum((values >= of_truth[:, None]).sum(axis=1), 2))
     top = np.arange(1, scores.shape[1] + 1)
-    hits = (rank[~np.isnan(own), None] <= top).sum(axis=0)
+    hits = (rank[~np.isnan(of_truth), None] <= top).sum(axis=0)
     sizes = rows["truth"].value_counts().reset_index(drop=True).reindex(top - 1, fill_value=0)
     baselines = {"by_frequency": sizes.cumsum().to_numpy() / len(rows), "by_chance": top / len(top)}
     return pd.DataFrame({"top": top} | _accuracy(hits, len(rows)) | baselines)
@@ -190,8 +190,8 @@ def by_subgroup(answers: Answers) -> pd.DataFrame:
         counts = _counts(answers.rows, values)
         outcomes = np.column_stack([counts["right"], counts["nameable"] - counts["right"]])
         tests = [
-            fisher_exact([own, rest]).pvalue if own.any() and rest.any() else np.nan
-            for own, rest in zip(outcomes, outcomes.sum(axis=0) - outcomes, strict=True)
+            fisher_exact([inside, rest]).pvalue if inside.any() and rest.any() else np.nan
+            for inside, rest in zip(outcomes, outcomes.sum(axis=0) - outcomes, strict=True)
         ]
         tables[column] = table = _by_group(counts)
         table.insert(list(table).index("called"), "fisher_p", tests)

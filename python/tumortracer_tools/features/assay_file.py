@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.assay import EXOME, GENOME, TERT_PROMOTER, Assay
 from tumortracer_tools.formats.text import open_text
 from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build, chromosome
 from tumortracer_tools.genome.genes import current_symbols, gene_list
 from tumortracer_tools.genome.regions import Regions
 from tumortracer_tools.genome.transcripts import locus, tert_promoter_sites, transcripts
+
+from .assay import EXOME, GENOME, TERT_PROMOTER, Assay
 
 PANELS = ("IMPACT341", "IMPACT410", "IMPACT468", "IMPACT505", "TSO500", "FoundationOne")
 # With less of its CDS covered, a gene without a call is not known to be wild type.
@@ -97,7 +98,9 @@ def _bed_panel(lines: list[str], build: Build | None, path: Path) -> Assay:
         raise InputError(f"covers no coding sequence on {build}", path)
     genes = transcripts(build)
     is_whole = (covered[build] >= MIN_CDS_SHARE * genes.length) & (genes.isoform == "")
-    whole, touched = (set(genes.symbol[own].tolist()) for own in (is_whole, covered[build] > 0))
+    whole, touched = (
+        set(genes.symbol[chosen].tolist()) for chosen in (is_whole, covered[build] > 0)
+    )
     promoter = targets.touches(np.array(list(tert_promoter_sites(build))))
     if promoter.any():
         (whole if promoter.all() else touched).add(TERT_PROMOTER)

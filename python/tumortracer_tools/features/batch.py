@@ -10,14 +10,15 @@ from typing import TypeVar, TypeVarTuple
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.assay import EXOME, TRANSCRIPTOME, Assay
-from tumortracer_tools.features.assay_file import load_assay, named_assay
-from tumortracer_tools.features.kinds import INPUT_KINDS
-from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.features.table import COLUMNS, FeatureTable, Kind, SampleInfo, combine
 from tumortracer_tools.formats.sheets import read_sheet
 from tumortracer_tools.genome.builds import Build
-from tumortracer_tools.output import progress
+from tumortracer_tools.kinds import Kind
+from tumortracer_tools.progress import progress
+
+from .assay import EXOME, TRANSCRIPTOME, Assay
+from .assay_file import load_assay, named_assay
+from .options import FeatureOptions
+from .table import COLUMNS, FeatureTable, SampleInfo, combine
 
 LEFT_OUT = "other samples left out, not in the sheet"
 _AT_ONCE = 250  # samples
@@ -63,6 +64,7 @@ def run_batch(
     convert: Callable[[SampleFiles], FeatureTable],
     keep_going: bool,
     together: Callable[[Sequence[SampleFiles]], FeatureTable] | None = None,
+    merges_files: bool = False,
 ) -> FeatureTable:
     """Convert each sample of a `--files` sheet, and give it the sheet's name.
 
@@ -71,7 +73,7 @@ def run_batch(
     result for many samples in one pass; where it fails, `convert` finds whose file is at fault.
     """
     entries = read_files_sheet(files, kind)
-    if not INPUT_KINDS[kind].merges_files:
+    if not merges_files:
         entries = [replace(entry, paths=(path,)) for entry in entries for path in entry.paths]
     sharing: dict[tuple[str, ...], list[SampleFiles]] = {}
     for entry in entries:
@@ -90,8 +92,8 @@ def run_batch(
                 parts.setdefault((entry.sample,), []).append(table)
                 advance(1)
     tables = [
-        _or_unusable(kind, SampleFiles(names[0], ()), partial(combine, own), keep_going)
-        for names, own in parts.items()
+        _or_unusable(kind, SampleFiles(names[0], ()), partial(combine, pieces), keep_going)
+        for names, pieces in parts.items()
     ]
     return combine(tables).select(entry.sample for entry in entries)
 
@@ -104,7 +106,9 @@ def _in_one_pass(
         table = together([replace(entry, paths=paths) for entry, paths in batch])
     except (InputError, OSError):
         return None
-    infos = {own.sample: replace(table.samples[own.sample], paths=own.paths) for own, _ in batch}
+    infos = {
+        entry.sample: replace(table.samples[entry.sample], paths=entry.paths) for entry, _ in batch
+    }
     return replace(table, samples=infos)
 
 
@@ -174,8 +178,8 @@ def read_files_sheet(path: Path, kind: Kind) -> list[SampleFiles]:
         if file:
             paths.setdefault(sample, {})[path.parent / file] = None
     return [
-        SampleFiles(sample, tuple(own), columns.get(sample), assays.get(sample))
-        for sample, own in paths.items()
+        SampleFiles(sample, tuple(listed), columns.get(sample), assays.get(sample))
+        for sample, listed in paths.items()
     ]
 
 

@@ -10,12 +10,14 @@ from typing import TypeAlias, Unpack
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.context import Context, context_of_options, read_context
-from tumortracer_tools.features.frames import PathOrFrame, as_file
-from tumortracer_tools.features.options import Clinical, PathLike
-from tumortracer_tools.features.sex_check import with_sex_check
-from tumortracer_tools.features.table import COLUMNS, KINDS, FeatureTable, Kind, SampleInfo, combine
-from tumortracer_tools.features.table_file import read_table
+from tumortracer_tools.kinds import KINDS, Kind
+
+from .clinical.context import Context, context_of_options, read_context
+from .expression.sex_check import with_sex_check
+from .frames import PathOrFrame, as_file
+from .options import Clinical, PathLike
+from .table import COLUMNS, FeatureTable, SampleInfo, combine
+from .table_file import read_table
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +36,8 @@ class Cohort:
         # `sex` decides, so that hiding it there hides it in the context too.
         context = {}
         for name in self.samples:
-            own, sex = self.context.get(name, _NOTHING_KNOWN), self.sex.get(name)
-            context[name] = own if own.sex == sex else replace(own, sex=sex)
+            known, sex = self.context.get(name, _NOTHING_KNOWN), self.sex.get(name)
+            context[name] = known if known.sex == sex else replace(known, sex=sex)
         object.__setattr__(self, "context", context)
 
     def __repr__(self) -> str:
@@ -93,15 +95,17 @@ def as_cohort(
         cohort = cohorts[0]
     else:
         tables = [part for part in parts if isinstance(part, FeatureTable)]
-        cohort = Cohort.of(tables + [table for own in cohorts for table in own.tables.values()])
+        cohort = Cohort.of(
+            tables + [table for joined in cohorts for table in joined.tables.values()]
+        )
         _warn_of_unjoined(cohort)
     if not cohort.samples:
         raise InputError("the input has no samples")
     context: dict[str, Context] = {}
-    for own in cohorts:
-        context = _updated(context, own.context)
+    for joined in cohorts:
+        context = _updated(context, joined.context)
     context = _updated(context, _stated(cohort.samples, sheets, context_of_options(**clinical)))
-    known = {name: own.sex for name, own in context.items() if own.sex}
+    known = {name: facts.sex for name, facts in context.items() if facts.sex}
     checked = with_sex_check(cohort.tables["expression"], known)
     return Cohort(cohort.samples, {**cohort.tables, "expression": checked}, known, context)
 
@@ -167,4 +171,4 @@ def _listed(names: Sequence[str], sheet: PathOrFrame) -> dict[str, Context]:
 
 
 def _updated(old: Mapping[str, Context], new: Mapping[str, Context]) -> dict[str, Context]:
-    return {**old, **{n: old[n].updated(own) if n in old else own for n, own in new.items()}}
+    return {**old, **{n: old[n].updated(facts) if n in old else facts for n, facts in new.items()}}

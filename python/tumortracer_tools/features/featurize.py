@@ -12,25 +12,22 @@ from typing import Any, TypeAlias, Unpack, cast
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.cohort import Cohort, as_cohort
-from tumortracer_tools.features.frames import PathOrFrame, as_file
-from tumortracer_tools.features.inputs import convert, only_listed, without_records
-from tumortracer_tools.features.kinds import INPUT_KINDS, Kind
-from tumortracer_tools.features.options import (
-    CLINICAL,
-    Clinical,
-    FeatureOptions,
-    SettingsWithoutSheets,
-)
-from tumortracer_tools.features.sample_names import are_related
-from tumortracer_tools.features.table import FILE, FeatureTable, combine
 from tumortracer_tools.formats.sheets import read_sheet
 from tumortracer_tools.genome.builds import Build
 from tumortracer_tools.genome.sequence import open_reference
+from tumortracer_tools.kinds import Kind
+
+from .cohort import Cohort, as_cohort
+from .frames import PathOrFrame, as_file
+from .inputs import convert, only_listed, without_records
+from .options import CLINICAL, Clinical, FeatureOptions, SettingsWithoutSheets
+from .registry import EVIDENCE
+from .sample_names import are_related
+from .table import FILE, FeatureTable, combine
 
 log = logging.getLogger(__name__)
 
-Input: TypeAlias = PathOrFrame | Iterable[PathOrFrame] | None
+InputFiles: TypeAlias = PathOrFrame | Iterable[PathOrFrame] | None
 _Tables: TypeAlias = dict[Kind, list[FeatureTable]]
 
 
@@ -40,33 +37,40 @@ class _Settings(SettingsWithoutSheets, Clinical, total=False):
 
 def featurize(
     *,
-    calls: Input = None,
-    segments: Input = None,
-    expression: Input = None,
-    fusions: Input = None,
+    calls: InputFiles = None,
+    segments: InputFiles = None,
+    expression: InputFiles = None,
+    fusions: InputFiles = None,
     files: str | os.PathLike[str] | None = None,
     samples: PathOrFrame | None = None,
     **settings: Unpack[_Settings],
 ) -> Cohort:
     """Make the features of one tumour or a cohort.
 
-    An input is a path, a DataFrame laid out like such a file, or a list of them. The other
-    arguments are the options of `tumortracer run`, such as `reference`, `assay` and `sex`.
+    Args:
+        calls, segments, expression, fusions: Each a path, a DataFrame laid out like such a file,
+            or a list of them.
+        files: In place of those, a sheet with a column `sample` and a column of files a kind.
+        samples: A sheet of the samples to use, with their assays and their patients' details.
+        **settings: The other options of `tumortracer run`, such as `reference`, `assay` and `sex`.
+
+    Returns:
+        The feature tables of every kind, joined on sample name.
     """
-    given = dict(zip(INPUT_KINDS, (calls, segments, expression, fusions), strict=True))
+    given = dict(zip(EVIDENCE, (calls, segments, expression, fusions), strict=True))
     others: dict[str, Any] = dict(settings)
     clinical = {name: others.pop(name, None) for name in CLINICAL}
     with ExitStack() as frames:
         paths = {
-            kind: [frames.enter_context(as_file(one, kind)) for one in _each(own)]
-            for kind, own in given.items()
+            kind: [frames.enter_context(as_file(one, kind)) for one in _each(inputs)]
+            for kind, inputs in given.items()
         }
         sheet = None if samples is None else frames.enter_context(as_file(samples, "samples"))
         options = FeatureOptions(files=files, samples=sheet, **others)
         return as_cohort(_feature_tables(paths, options), options.files, sheet, **clinical)
 
 
-def _each(given: Input) -> list[PathOrFrame]:
+def _each(given: InputFiles) -> list[PathOrFrame]:
     if given is None:
         return []
     is_one = isinstance(given, str | pd.DataFrame | pd.Series) or not isinstance(given, Iterable)
@@ -76,11 +80,11 @@ def _each(given: Input) -> list[PathOrFrame]:
 def _feature_tables(
     paths: Mapping[Kind, list[Path]], options: FeatureOptions
 ) -> list[FeatureTable]:
-    kinds = [kind for kind, own in paths.items() if own]
+    kinds = [kind for kind, files in paths.items() if files]
     if kinds and options.files:
         raise InputError("give either input files or --files SHEET")
     if not (kinds := _kinds_in_sheet(options.files) if options.files else kinds):
-        raise InputError(f"give at least one of --{', --'.join(INPUT_KINDS)} and --files")
+        raise InputError(f"give at least one of --{', --'.join(EVIDENCE)} and --files")
     if options.reference and not options.build and "calls" not in kinds:
         with open_reference(options.reference) as reference:
             options = replace(options, build=reference.build)
@@ -89,14 +93,14 @@ def _feature_tables(
         found[kind] = convert(kind, paths[kind], options)
         options = replace(options, build=options.build or _only_build(found[kind]))
     if not options.files and (name := _one_tumour(found)):
-        for kind, own in found.items():
-            if any(name not in table.samples for table in own):
+        for kind, parts in found.items():
+            if any(name not in table.samples for table in parts):
                 found[kind] = (
                     convert(kind, paths[kind], replace(options, sample=name))
                     if options.samples  # which gives an assay under that name
-                    else [table.renamed(dict.fromkeys(table.samples, name)) for table in own]
+                    else [table.renamed(dict.fromkeys(table.samples, name)) for table in parts]
                 )
-    tables = [only_listed(combine(own), options) for own in found.values()]
+    tables = [only_listed(combine(parts), options) for parts in found.values()]
     if not options.files:
         _check_names_are_shared(tables, has_sheet=options.samples is not None)
     for table in tables:
@@ -110,10 +114,10 @@ def _feature_tables(
 
 def _kinds_in_sheet(path: Path) -> list[Kind]:
     sheet = read_sheet(path)
-    kinds = [kind for kind in INPUT_KINDS if kind in sheet and (sheet[kind] != "").any()]
+    kinds = [kind for kind in EVIDENCE if kind in sheet and (sheet[kind] != "").any()]
     if "path" in sheet or not kinds:
         raise InputError(
-            f"must give its files in columns named {', '.join(INPUT_KINDS)}, and none named path",
+            f"must give its files in columns named {', '.join(EVIDENCE)}, and none named path",
             path,
         )
     return kinds
@@ -127,7 +131,7 @@ def _only_build(tables: Sequence[FeatureTable]) -> Build | None:
 
 def _one_tumour(found: _Tables) -> str | None:
     """The first input's name, if the inputs can only be meant as one tumour's."""
-    tables = [table for own in found.values() for table in own]
+    tables = [table for parts in found.values() for table in parts]
     if any(len(table.samples) != 1 for table in tables):
         return None
     named = [(next(iter(table.samples)), table) for table in tables]
@@ -141,7 +145,7 @@ def _one_tumour(found: _Tables) -> str | None:
                 "so with --sample NAME"
             )
     if len({name for name, _ in named}) > 1:
-        log.warning("Joined as one tumour: %s.", "; ".join(_whose(*own) for own in named))
+        log.warning("Joined as one tumour: %s.", "; ".join(_whose(*pair) for pair in named))
     return named[0][0]
 
 
@@ -174,5 +178,5 @@ def _check_names_are_shared(tables: Sequence[FeatureTable], has_sheet: bool) -> 
 
 def _warn_of_absent(sheet: Path, tables: Sequence[FeatureTable]) -> None:
     listed = dict.fromkeys(read_sheet(sheet)["sample"])
-    if absent := [name for name in listed if not any(name in own.samples for own in tables)]:
+    if absent := [name for name in listed if not any(name in table.samples for table in tables)]:
         log.warning("Samples of the sheet with no input: %d, such as %r.", len(absent), absent[0])

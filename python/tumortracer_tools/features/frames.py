@@ -10,7 +10,8 @@ from typing import TypeAlias
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.options import PathLike
+
+from .options import PathLike
 
 PathOrFrame: TypeAlias = PathLike | pd.DataFrame
 

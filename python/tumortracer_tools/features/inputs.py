@@ -1,19 +1,21 @@
 """Files of any kind to feature tables, with what all kinds share: origins and `--samples`."""
 
+import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
+from functools import cache
 from pathlib import Path
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.batch import LEFT_OUT
-from tumortracer_tools.features.kinds import INPUT_KINDS, Kind
-from tumortracer_tools.features.options import FeatureOptions
-from tumortracer_tools.features.origin import with_origins
-from tumortracer_tools.features.table import FeatureTable, combine
 from tumortracer_tools.formats.sheets import read_sheet
-from tumortracer_tools.output import counted
+from tumortracer_tools.kinds import Kind
+from tumortracer_tools.progress import counted
+
+from .batch import LEFT_OUT
+from .options import FeatureOptions
+from .registry import EVIDENCE
+from .table import CHECKSUM, FILE, SOURCE_NAME, FeatureTable, combine
 
 log = logging.getLogger(__name__)
 
@@ -25,16 +27,15 @@ def make_table(kind: Kind, paths: Sequence[Path], options: FeatureOptions) -> Fe
 
 def convert(kind: Kind, paths: Sequence[Path], options: FeatureOptions) -> list[FeatureTable]:
     """One table a file, unless the kind's converter merges files."""
-    module, function = INPUT_KINDS[kind].converter.split(":")
-    converter = getattr(import_module(f"{__package__}.{module}"), function)
-    if INPUT_KINDS[kind].merges_files or not paths:
+    converter = EVIDENCE[kind].convert
+    if EVIDENCE[kind].merges_files or not paths:
         return [with_origins(converter(paths, options), paths)]
     each = counted(paths, f"Reading {kind}")
     return [with_origins(converter([path], options), [path]) for path in each]
 
 
 def without_records(table: FeatureTable) -> list[str]:
-    return [n for n, own in table.samples.items() if own.accounting.get("records read") == "0"]
+    return [n for n, info in table.samples.items() if info.accounting.get("records read") == "0"]
 
 
 def only_listed(table: FeatureTable, options: FeatureOptions) -> FeatureTable:
@@ -49,7 +50,7 @@ def only_listed(table: FeatureTable, options: FeatureOptions) -> FeatureTable:
         )
     if others:
         table = table.select(name for name in table.samples if name in listed)
-        infos = {n: own.noting({LEFT_OUT: str(len(others))}) for n, own in table.samples.items()}
+        infos = {n: info.noting({LEFT_OUT: str(len(others))}) for n, info in table.samples.items()}
         table = replace(table, samples=infos)
     # A converter that reads the sheet for itself has left them out already.
     if count := next(iter(table.samples.values())).accounting.get(LEFT_OUT):
@@ -61,3 +62,33 @@ def only_listed(table: FeatureTable, options: FeatureOptions) -> FeatureTable:
             *(table.kind, len(empty), empty[0]),
         )
     return table
+
+
+def with_origins(table: FeatureTable, given: Sequence[Path]) -> FeatureTable:
+    """`given` are the files that the table was made from. Their folders are not recorded."""
+    checksum = cache(_sha256)
+    is_plain = len(given) == 1 or len(table.samples) == 1
+    # Only a converter that merges files names samples without `FeatureTable.renamed`.
+    keeps_names = not EVIDENCE[table.kind].merges_files
+    samples = {}
+    for name, info in table.samples.items():
+        paths = dict.fromkeys(info.paths or (given if is_plain else ()))
+        source_names = dict.fromkeys(info.source_names or [name] * keeps_names)
+        facts = {
+            FILE: ", ".join(path.name.encode(errors="replace").decode() for path in paths),
+            SOURCE_NAME: ", ".join(filter(None, source_names)),
+            **info.accounting,
+            CHECKSUM: ", ".join(filter(None, map(checksum, paths))),
+        }
+        samples[name] = replace(info, accounting={k: text for k, text in facts.items() if text})
+    return replace(table, samples=samples)
+
+
+def _sha256(path: Path) -> str:
+    if not path.is_file():
+        return ""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:  # under --keep-going, the sample's problem already says why
+        return "unreadable"

@@ -4,18 +4,18 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict, Unpack, get_args
 
 from tumortracer_tools.errors import InputError
 
 if TYPE_CHECKING:
-    from tumortracer_tools.formats.expression.records import Unit
     from tumortracer_tools.genome.builds import Build
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
-UNITS = ("auto", "tpm", "fpkm", "counts", "log2")
+Unit = Literal["auto", "tpm", "fpkm", "counts", "log2"]
+UNITS = get_args(Unit)
 _CHOICES = {"build": ("GRCh37", "GRCh38"), "unit": UNITS}
 _PATHS = ("reference", "spectrum", "germline_resource", "samples", "files")
 
@@ -81,7 +81,7 @@ class FeatureOptions:
     # Copy number
     all_genes: bool = False
     # Expression
-    unit: "Unit" = "auto"
+    unit: Unit = "auto"
 
     def __init__(self, **settings: Unpack[Settings]) -> None:
         for name, value in settings.items():

@@ -10,19 +10,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Indices, Mask, Matrix
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.assay import Assay
-from tumortracer_tools.features.kinds import INPUT_KINDS
-from tumortracer_tools.features.kinds import Kind as Kind
-from tumortracer_tools.features.names import CALL
+from tumortracer_tools.kinds import Kind
 
-KINDS: tuple[Kind, ...] = tuple(INPUT_KINDS)
+from .assay import Assay
+from .names import CALL
+
 COLUMNS = ["sample", "feature", "value", "note"]
 TEXT_COLUMNS = ["sample", "feature", "note"]
 DTYPES = {"value": "float32"} | dict.fromkeys(TEXT_COLUMNS, "category")
-Matrix = NDArray[np.float32]
 GENE_CALLS = "gene calls"  # discrete copy number, which a table of segments may hold
-FILE, OWN_NAME, CHECKSUM = "file", "sample name", "sha256"  # keys of the accounting
+FILE, SOURCE_NAME, CHECKSUM = "file", "sample name", "sha256"  # keys of the accounting
 BLOCK_ROWS = 2_000_000
 UNREAD_CODON = "codon "  # begins the note of a substitution whose amino acids are unknown
 
@@ -37,7 +36,7 @@ class SampleInfo:
     accounting: Mapping[str, str] = field(default_factory=dict)
     # Where a converter found the sample, and its names there. Not stored: see `origin.py`.
     paths: tuple[Path, ...] = field(default=(), compare=False)
-    own_names: tuple[str, ...] = field(default=(), compare=False)
+    source_names: tuple[str, ...] = field(default=(), compare=False)
 
     def noting(self, facts: Mapping[str, str]) -> "SampleInfo":
         return replace(self, accounting={**self.accounting, **facts})
@@ -79,11 +78,11 @@ class FeatureTable:
         codes, texts = (
             (notes[0][known], notes[1]) if notes else (np.zeros(counts.sum(), "i1"), [""])
         )
-        places = np.broadcast_to(_codes(len(features)), known.shape)
+        columns_at = np.broadcast_to(_codes(len(features)), known.shape)
         is_one_whole = len(samples) == 1 and known.all()  # thousands of such tables share codes
         columns = {
             "sample": _categorical(np.repeat(_codes(len(samples)), counts), list(samples)),
-            "feature": _categorical(places[0] if is_one_whole else places[known], features),
+            "feature": _categorical(columns_at[0] if is_one_whole else columns_at[known], features),
             "value": values[known].astype(np.float32, copy=False),
             "note": _categorical(codes, texts),
         }
@@ -115,7 +114,7 @@ class FeatureTable:
                 sorts[name].add(GENE_CALLS if is_discrete else self.kind)
         return sorts
 
-    def in_family(self, prefix: str) -> NDArray[np.bool_]:
+    def in_family(self, prefix: str) -> Mask:
         """For each row, whether its feature starts with `prefix`."""
         names = self.rows["feature"].cat.categories.tolist()
         is_member = np.array([name.startswith(prefix) for name in names], bool)
@@ -124,14 +123,14 @@ class FeatureTable:
     def codes(self, column: str) -> NDArray[np.signedinteger]:
         return cast("pd.Categorical", self.rows[column].array).codes
 
-    def places(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
+    def indices(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
         """For each of the column's codes, where its name stands in `wanted`, or -1."""
         categories = self.rows[column].cat.categories
         return pd.Index(list(wanted), dtype="str").get_indexer(categories).astype(np.int32)
 
     def positions(self, column: str, wanted: Sequence[str]) -> NDArray[np.int32]:
         """For each row, where its sample or feature stands in `wanted`, or -1."""
-        return np.asarray(self.places(column, wanted)[self.codes(column)])
+        return np.asarray(self.indices(column, wanted)[self.codes(column)])
 
     def matrix(
         self,
@@ -141,7 +140,7 @@ class FeatureTable:
         notes: Mapping[str, float] | None = None,
     ) -> Matrix:
         """Samples by features, with `fill` for missing rows. `notes` scores notes, not values."""
-        row_of, column_of = self.places("sample", samples), self.places("feature", features)
+        row_of, column_of = self.indices("sample", samples), self.indices("feature", features)
         sample, feature, note = (self.codes(name) for name in TEXT_COLUMNS)
         texts = self.rows["note"].cat.categories.tolist()
         scores = np.array([(notes or {}).get(text, fill) for text in texts], np.float32)
@@ -154,7 +153,7 @@ class FeatureTable:
             matrix[row[wanted], column[wanted]] = values[wanted]
         return matrix
 
-    def rows_of(self, samples: Iterable[str]) -> Iterator[NDArray[np.intp]]:
+    def rows_of(self, samples: Iterable[str]) -> Iterator[Indices]:
         """Each sample's row numbers. Runs of rows are sorted, as sorting rows takes gigabytes."""
         codes = self.codes("sample")
         starts = np.flatnonzero(np.r_[len(codes) > 0, codes[1:] != codes[:-1]])
@@ -166,20 +165,20 @@ class FeatureTable:
         edges = np.searchsorted(codes[starts][order], np.arange(len(names) + 1))
         runs = dict(zip(names, np.split(order, edges[1:]), strict=False))
         for sample in samples:
-            own = runs.get(sample, order[:0])
-            shifts = np.repeat(starts[own] + lengths[own] - np.cumsum(lengths[own]), lengths[own])
+            run = runs.get(sample, order[:0])
+            shifts = np.repeat(starts[run] + lengths[run] - np.cumsum(lengths[run]), lengths[run])
             yield shifts + np.arange(len(shifts))
 
     def select(self, samples: Iterable[str]) -> "FeatureTable":
         kept = {name: self.samples[name] for name in samples if name in self.samples}
         if len(kept) == len(self.samples):
             return FeatureTable(self.kind, kept, self.rows)
-        is_kept = (self.places("sample", list(kept)) >= 0)[self.codes("sample")]
+        is_kept = (self.indices("sample", list(kept)) >= 0)[self.codes("sample")]
         return FeatureTable(self.kind, kept, rows_where(self.rows, is_kept))
 
     def renamed(self, names: Mapping[str, str]) -> "FeatureTable":
         samples = {
-            names.get(name, name): replace(info, own_names=info.own_names or (name,))
+            names.get(name, name): replace(info, source_names=info.source_names or (name,))
             for name, info in self.samples.items()
         }
         column = _categorical(self.positions("sample", list(self.samples)), list(samples))
@@ -209,7 +208,7 @@ def blocks(rows: int) -> list[slice]:
     return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
 
 
-def rows_where(rows: pd.DataFrame, kept: NDArray[np.bool_]) -> pd.DataFrame:
+def rows_where(rows: pd.DataFrame, kept: Mask) -> pd.DataFrame:
     """As `rows[kept]`, without the index that would double its size."""
     return pd.DataFrame({name: rows[name].array[kept] for name in COLUMNS}, copy=False)
 
@@ -228,15 +227,17 @@ def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
 def _stacked(parts: Sequence[pd.Categorical]) -> pd.Categorical:
     """As `union_categoricals`, but it copies no part and reads shared categories once."""
     names: dict[str, int] = {}
-    places = {
-        key: np.array([names.setdefault(name, len(names)) for name in own.tolist()], np.int32)
-        for key, own in {id(part.categories): part.categories for part in parts}.items()
+    new_codes = {
+        key: np.array(
+            [names.setdefault(name, len(names)) for name in categories.tolist()], np.int32
+        )
+        for key, categories in {id(part.categories): part.categories for part in parts}.items()
     }
     codes, start = np.zeros(sum(map(len, parts)), _codes(len(names)).dtype), 0
     for part in parts if len(names) > 1 else []:
-        own, start = codes[start : start + len(part)], start + len(part)
+        target, start = codes[start : start + len(part)], start + len(part)
         for block in blocks(len(part)):
-            own[block] = places[id(part.categories)][part.codes[block]]
+            target[block] = new_codes[id(part.categories)][part.codes[block]]
     return _categorical(codes, list(names))
 
 
@@ -265,7 +266,7 @@ def combine(tables: Sequence[FeatureTable]) -> FeatureTable:
     for table in tables:
         for name in table.samples:
             holders.setdefault(name, []).append(table)
-    samples = {name: _joined_info(name, own) for name, own in holders.items()}
+    samples = {name: _joined_info(name, held) for name, held in holders.items()}
     return FeatureTable(tables[0].kind, samples, stack([table.rows for table in tables]))
 
 

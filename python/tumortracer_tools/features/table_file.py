@@ -13,24 +13,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Matrix
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.assay import ASSAY_KINDS, Assay
-from tumortracer_tools.features.names import GENE
-from tumortracer_tools.features.options import PathLike
-from tumortracer_tools.features.table import (
-    COLUMNS,
-    DTYPES,
-    KINDS,
-    TEXT_COLUMNS,
-    FeatureTable,
-    Matrix,
-    SampleInfo,
-    stack,
-)
 from tumortracer_tools.formats.text import open_text
 from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.compression import SMALL, STREAM
+from tumortracer_tools.kinds import KINDS
 from tumortracer_tools.output import as_text, from_text, whole_file
+
+from .assay import ASSAY_KINDS, Assay
+from .names import GENE
+from .options import PathLike
+from .table import COLUMNS, DTYPES, TEXT_COLUMNS, FeatureTable, SampleInfo, stack
 
 FORMAT_VERSION = 3  # 1 has no matrix; no release wrote 2
 MAX_ROWS = 1_000_000_000
@@ -81,9 +75,9 @@ def _facts(info: SampleInfo, assay_label: str) -> list[tuple[str, str]]:
 def _without_repeats(facts: Facts) -> Facts:
     """Where there are few genes, each sample's accounting would outweigh its values."""
     short = dict(facts)
-    for (_, above), (name, own) in pairwise(facts.items()):
-        if [key for key, _ in own] == list(dict(above)) and len(own) == len(above):
-            short[name] = [_AS_ABOVE, *(fact for fact in own if fact not in above)]
+    for (_, above), (name, below) in pairwise(facts.items()):
+        if [key for key, _ in below] == list(dict(above)) and len(below) == len(above):
+            short[name] = [_AS_ABOVE, *(fact for fact in below if fact not in above)]
     return short
 
 
@@ -113,13 +107,13 @@ def _blocks(table: FeatureTable, by_run: bool) -> Iterator[str]:
     for assay, label in labels.items():
         lists = [assay.genes, assay.partial_genes] if assay.partial_genes else [assay.genes]
         yield (
-            "\t".join(["#assay", label, assay.kind, *(",".join(sorted(own)) for own in lists)])
+            "\t".join(["#assay", label, assay.kind, *(",".join(sorted(genes)) for genes in lists)])
             + "\n"
         )
     yield "\t".join(COLUMNS) + "\n"
     about = (
-        "".join(f"{_cell(name)}\t{key}\t\t{text}\n" for key, text in own)
-        for name, own in facts.items()
+        "".join(f"{_cell(name)}\t{key}\t\t{text}\n" for key, text in items)
+        for name, items in facts.items()
     )
     if as_matrix:
         yield from about
@@ -143,7 +137,7 @@ def _matrix_lines(table: FeatureTable) -> Iterator[str]:
     matrix, step = table.matrix(samples, table.features).T, _genes_a_block(samples)
     for at in range(0, len(matrix), step):
         rows = zip(table.features[at:], cells(matrix[at : at + step]).tolist(), strict=False)
-        yield "".join("\t".join([name.removeprefix(GENE), *own]) + "\n" for name, own in rows)
+        yield "".join("\t".join([name.removeprefix(GENE), *texts]) + "\n" for name, texts in rows)
 
 
 def _genes_a_block(samples: list[str]) -> int:
@@ -157,12 +151,12 @@ def _sample_lines(table: FeatureTable) -> Iterator[str]:
     feature_cells = np.array([f"\t{name}\t" for name in names], object)
     note_cells = np.array([f"\t{_cell(note)}\n" for note in texts], object)
     features, notes = table.codes("feature"), table.codes("note")
-    for name, own in zip(table.samples, table.rows_of(table.samples), strict=True):
-        cells = np.empty((len(own), 4), dtype=object)
+    for name, at in zip(table.samples, table.rows_of(table.samples), strict=True):
+        cells = np.empty((len(at), 4), dtype=object)
         cells[:, 0] = _cell(name)
-        cells[:, 1] = feature_cells[features[own]]
-        cells[:, 2] = value_cells(numbers[own])
-        cells[:, 3] = note_cells[notes[own]]
+        cells[:, 1] = feature_cells[features[at]]
+        cells[:, 2] = value_cells(numbers[at])
+        cells[:, 3] = note_cells[notes[at]]
         yield "".join(cells.ravel().tolist())
 
 
@@ -211,7 +205,7 @@ def _read(path: Path) -> FeatureTable:
             SMALL.check(path, size := size + len(line))
             _, label, assay_kind, genes, partial = f"{line}\t".split("\t")[:5]
             assay_kind = ASSAY_KINDS[ASSAY_KINDS.index(assay_kind)]
-            whole, in_part = (frozenset(filter(None, own.split(","))) for own in (genes, partial))
+            whole, in_part = (frozenset(filter(None, text.split(","))) for text in (genes, partial))
             assays[label] = Assay(from_text(label), cast("Any", assay_kind), whole, in_part)
         if line.split("\t") != COLUMNS:
             raise ValueError("its column header is missing")
@@ -273,7 +267,7 @@ def _read_rows(file: TextIO, expected: int) -> tuple[pd.DataFrame, Facts]:
         if (fact_count := fact_count + (~is_number).sum()) > _MAX_FACTS:
             raise ValueError(f"it is over the limit of {_MAX_FACTS:,} rows without a value")
         cells = {name: block[name].to_numpy() for name in TEXT_COLUMNS}
-        for name, key, note in zip(*(own[~is_number] for own in cells.values()), strict=True):
+        for name, key, note in zip(*(column[~is_number] for column in cells.values()), strict=True):
             if not key.startswith(("info:", "input:")):
                 raise ValueError("a value is missing or not a number")
             facts.setdefault(from_text(name), []).append((key, note))
@@ -293,14 +287,14 @@ def _read_rows(file: TextIO, expected: int) -> tuple[pd.DataFrame, Facts]:
 def _sample_infos(facts: Facts, assays: dict[str, Assay]) -> dict[str, SampleInfo]:
     return {
         name: SampleInfo(
-            assay=assays[dict(own)["info:assay"]],
-            build=dict(own).get("info:build"),
-            problems=tuple(from_text(text) for key, text in own if key == "info:problem"),
+            assay=assays[dict(items)["info:assay"]],
+            build=dict(items).get("info:build"),
+            problems=tuple(from_text(text) for key, text in items if key == "info:problem"),
             accounting={
                 from_text(key.removeprefix("input:")): from_text(text)
-                for key, text in own
+                for key, text in items
                 if key.startswith("input:")
             },
         )
-        for name, own in facts.items()
+        for name, items in facts.items()
     }

@@ -1,4 +1,4 @@
-"""The names under which tools and people write the same column, from data/columns.toml.
+"""The names under which tools and people write the same column, from data/formats/columns.toml.
 
 Names are compared by `key`. A layout with a name of its own adds it: `("id", *SAMPLE)`.
 """
@@ -7,10 +7,11 @@ import re
 import tomllib
 from functools import cache, lru_cache
 from itertools import product
-from pathlib import Path
+
+from tumortracer_tools.data import DATA
 
 Names = tuple[str, ...]
-_SECTIONS = tomllib.loads((Path(__file__).parents[1] / "data" / "columns.toml").read_text())
+_SECTIONS = tomllib.loads((DATA / "formats/columns.toml").read_text())
 
 
 def combined(*parts: Names) -> Names:

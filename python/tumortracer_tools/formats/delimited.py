@@ -11,31 +11,25 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Floats, Ints, Mask
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import Names, key
-from tumortracer_tools.formats.header import find_header, first_lines, is_filled
-from tumortracer_tools.formats.numbers import (
-    MISSING,
-    ROUNDED,
-    is_number,
-    typed_numbers,
-    typed_positions,
-)
-from tumortracer_tools.formats.rows import Ints, RowStream, TableRows, split, used
-from tumortracer_tools.formats.text import NOT_UTF8, check_size
-from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.genome.compression import TABLE, Limit
 from tumortracer_tools.output import from_text
+
+from .columns import Names, key
+from .header import find_header, first_lines, is_filled
+from .numbers import MISSING, ROUNDED, is_number, typed_numbers, typed_positions
+from .rows import RowStream, TableRows, split, used
+from .text import NOT_UTF8, check_size
+from .texts import Texts
 
 MAX_POSITION = 2**31 - 1
 _OFTEN_MISSING = ("", "NA", ".")  # each costs pandas time in every column; the rest are read later
 _OBJECT = np.dtype(object)
 # Each wanted column's name in the result, and its name or names in the file.
-Columns = Mapping[str, Names | str]
+ColumnNames = Mapping[str, Names | str]
 Cells: TypeAlias = "pd.Series[Any]"
-Floats = NDArray[np.float64]
 
 
 class TableFields(NamedTuple):
@@ -111,23 +105,23 @@ class Table:
 
     def read(
         self,
-        texts: Columns | None = None,
-        positions: Columns | None = None,
-        numbers: Columns | None = None,
-        loose_numbers: Columns | None = None,
+        texts: ColumnNames | None = None,
+        positions: ColumnNames | None = None,
+        numbers: ColumnNames | None = None,
+        loose_numbers: ColumnNames | None = None,
         required: Collection[str] = (),
     ) -> pd.DataFrame:
         """`fields` as a frame, indexed by the line of the file. Texts are categorical."""
         found = self.fields(texts, positions, numbers, loose_numbers, required)
-        categorical = {name: own.categorical() for name, own in found.texts.items()}
+        categorical = {name: column.categorical() for name, column in found.texts.items()}
         return pd.DataFrame({**categorical, **found.numbers}, found.lines, copy=False)
 
     def fields(
         self,
-        texts: Columns | None = None,
-        positions: Columns | None = None,
-        numbers: Columns | None = None,
-        loose_numbers: Columns | None = None,
+        texts: ColumnNames | None = None,
+        positions: ColumnNames | None = None,
+        numbers: ColumnNames | None = None,
+        loose_numbers: ColumnNames | None = None,
         required: Collection[str] = (),
     ) -> TableFields:
         """Those of the columns that the table has.
@@ -158,12 +152,12 @@ class Table:
         """The columns at these places, by place and line, for `cleaned` and `numbers` to finish."""
         stream, delimiter = RowStream(self.rows), self.rows.delimiter
         missing: dict[Any, Any] = dict.fromkeys(map(str, set(numbers) - set(text)), _OFTEN_MISSING)
-        places = sorted({*text, *numbers})
+        indices = sorted({*text, *numbers})
         try:
             with pd.read_csv(
                 stream,
                 sep=delimiter,
-                usecols=places,
+                usecols=indices,
                 index_col=False,
                 lineterminator="\n",
                 # Not "category", which would read the samples 001 and 002 as numbers.
@@ -180,7 +174,7 @@ class Table:
                         if (frame := next(reader, None)) is None:
                             break
                     frame.index = pd.Index(stream.take_lines(len(frame)))
-                    frame.columns = pd.Index(np.array(places))
+                    frame.columns = pd.Index(np.array(indices))
                     yield frame
         except (ValueError, OverflowError) as error:
             raise InputError(f"is corrupt ({str(error).strip()})", self.path) from error
@@ -226,7 +220,7 @@ class Table:
             self._refuse(cells, is_wrong[column.codes], wanted)
         return values.take(column.codes)
 
-    def _refuse(self, cells: Cells, is_wrong: NDArray[np.bool_], wanted: str) -> None:
+    def _refuse(self, cells: Cells, is_wrong: Mask, wanted: str) -> None:
         if is_wrong.any():
             line, cell = cells.index[is_wrong][0], str(cells[is_wrong].iloc[0]).strip()
             name = self.header[int(str(cells.name))]

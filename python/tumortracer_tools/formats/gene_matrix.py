@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Floats32
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import GENE, key, spellings
-from tumortracer_tools.formats.delimited import Table, cleaned
-from tumortracer_tools.formats.numbers import MISSING, is_number
 from tumortracer_tools.genome.genes import current_symbols
+
+from .columns import GENE, key, spellings
+from .delimited import Table, cleaned
+from .numbers import MISSING, is_number
 
 MAX_ROWS = 1_000_000
 MAX_VALUES = 1_000_000_000
@@ -28,7 +30,7 @@ _NOT_SAMPLES = set(map(key, spellings("@gene @gene_notes")))
 class GeneMatrix:
     samples: list[str]
     symbols: "pd.Index[str]"  # one a row: current, and missing where the gene is unknown
-    values: NDArray[np.float32]  # rows by samples; NaN is "not measured"
+    values: Floats32  # rows by samples; NaN is "not measured"
 
 
 def is_gene(name: str) -> bool:
@@ -65,20 +67,20 @@ def read_wide(table: Table, first: int = 0) -> GeneMatrix:
     # The first column names the genes, under any heading, unless the last one does.
     if not (table.header[0] and len(table.header) - 1 in gene_columns(table)):
         first = max(first, 1)
-    places = [
+    indices = [
         place
         for place, name in enumerate(table.keys)
         if place >= first and name not in _NOT_SAMPLES and not is_text(place)
     ]
-    names = [" ".join(table.header[place].split()) for place in places]
+    names = [" ".join(table.header[place].split()) for place in indices]
     if not names:
         raise InputError(f"has no column of numbers ({table.listing()})", table.path)
     if "" in names:
-        raise InputError(f"column {places[names.index('')] + 1} has no sample name", table.path)
+        raise InputError(f"column {indices[names.index('')] + 1} has no sample name", table.path)
     name, times = Counter(names).most_common(1)[0]
     if times > 1:
         raise InputError(f"has {times} columns for sample {name!r}", table.path)
-    return read_gene_matrix(table, dict(zip(names, places, strict=True)))
+    return read_gene_matrix(table, dict(zip(names, indices, strict=True)))
 
 
 def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
@@ -89,17 +91,17 @@ def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
     table = _without_further_headers(table)
     columns = gene_columns(table)
     names, parts, rows = [], [], 0
-    places = list(samples.values())
-    for chunk in table.chunks(columns, places, rows=_CHUNK_VALUES // len(table.header) + 1):
+    indices = list(samples.values())
+    for chunk in table.chunks(columns, indices, rows=_CHUNK_VALUES // len(table.header) + 1):
         rows += len(chunk)
         if rows > MAX_ROWS or rows * len(samples) > MAX_VALUES:
             raise InputError(
                 f"is over the limit of {MAX_ROWS:,} rows or {MAX_VALUES:,} values", table.path
             )
         text = [cleaned(chunk[place]).cells() for place in columns]
-        for place in set(places).intersection(chunk.select_dtypes(exclude="number")):
+        for place in set(indices).intersection(chunk.select_dtypes(exclude="number")):
             chunk[place] = table.numbers(chunk[place])
-        values = chunk[places].to_numpy(np.float64)
+        values = chunk[indices].to_numpy(np.float64)
         if (huge := (values > 1e30) | (values < -1e30)).any():
             line = chunk.index[int(huge.any(axis=1).argmax())]
             raise InputError(f"line {line} has an infinite value", table.path)

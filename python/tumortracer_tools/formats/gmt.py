@@ -4,7 +4,8 @@ import csv
 from pathlib import Path
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.text import open_text
+
+from .text import open_text
 
 
 def read_gmt(path: Path) -> dict[str, list[str]]:

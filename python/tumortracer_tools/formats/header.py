@@ -7,10 +7,11 @@ from pathlib import Path
 from statistics import mode
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import key
-from tumortracer_tools.formats.numbers import is_number
-from tumortracer_tools.formats.rows import FENCE, split, used
-from tumortracer_tools.formats.text import NOT_UTF8, ZERO_BYTES, open_text
+
+from .columns import key
+from .numbers import is_number
+from .rows import FENCE, split, used
+from .text import NOT_UTF8, ZERO_BYTES, open_text
 
 _HEAD_LINES = 120  # not counting comments
 _HEAD_CHARACTERS = 50_000_000
@@ -62,7 +63,7 @@ def _by_names(lines: list[str], keys: set[str]) -> Header | None:
         if len(likely) < max(best[0], 1):
             continue
         splits = [(delimiter, split(line, delimiter)) for delimiter in "\t,;"]
-        for delimiter, cells in sorted(splits, key=lambda own: -len(own[1])):
+        for delimiter, cells in sorted(splits, key=lambda option: -len(option[1])):
             # cBioPortal's sheets describe their columns first, in rows that are marked so.
             is_unmarked = not any(cell.startswith("#") for cell in cells)
             score = len(likely.intersection(map(key, cells))), is_unmarked

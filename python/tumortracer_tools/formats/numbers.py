@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+
+from tumortracer_tools.arrays import Floats
 
 MISSING = ("", ".", "-", "--", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
 # A spreadsheet saves 140453136 from a narrow cell as 1.4E+08. R's 1e+05 is exact.
@@ -18,7 +19,7 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def typed_numbers(cells: "pd.Series[str]", has_decimal_comma: bool) -> NDArray[np.float64]:
+def typed_numbers(cells: "pd.Series[str]", has_decimal_comma: bool) -> Floats:
     """Reads a decimal comma, grouped thousands, a typeset minus and a percentage; else NaN.
 
     `1,234` is NaN too, unless another cell shows what its comma means.
@@ -33,7 +34,7 @@ def typed_numbers(cells: "pd.Series[str]", has_decimal_comma: bool) -> NDArray[n
     return np.where(cells.str.endswith("%"), values / 100, values)
 
 
-def typed_positions(cells: "pd.Series[str]") -> NDArray[np.float64]:
+def typed_positions(cells: "pd.Series[str]") -> Floats:
     """A position has no decimals, so any mark between its thousands groups them."""
     plain = cells.mask(
         cells.str.fullmatch(_GROUPED_WHOLE), cells.str.replace(r"\D", "", regex=True)

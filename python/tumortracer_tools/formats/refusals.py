@@ -5,15 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 
+from tumortracer_tools.data import DATA
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import spellings
-from tumortracer_tools.formats.delimited import Table
-from tumortracer_tools.genome.genes import DATA
+
+from .columns import spellings
+from .delimited import Table
 
 
 def refuse_mistaken(table: Table, kind: str) -> None:
     """A file is known by a line that `begins` so, or by the columns that it `has` and `lacks`."""
-    with (DATA / "mistaken_files.tsv").open(encoding="utf-8") as file:
+    with (DATA / "formats/mistaken_files.tsv").open(encoding="utf-8") as file:
         for rule in csv.DictReader(file, delimiter="\t"):
             if rule["begins"]:
                 fits = any(line.lstrip('"').startswith(rule["begins"]) for line in table.head)

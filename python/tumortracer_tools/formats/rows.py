@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import TextIO
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Ints
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.numbers import is_number
-from tumortracer_tools.formats.text import ZERO_BYTES, open_text, text_blocks
 from tumortracer_tools.genome.compression import TABLE
 
+from .numbers import is_number
+from .text import ZERO_BYTES, open_text, text_blocks
+
 FENCE = "```"  # of Markdown, around a pasted table
-Ints = NDArray[np.int64]
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 _MAY_BE_FILLER = re.compile(r'[\s",;]*+(?:#|`|total|grand |(NA[\s",;]*+)?$)', re.IGNORECASE)
 

@@ -9,10 +9,13 @@ from pathlib import Path
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.formats.columns import SAMPLE, key
-from tumortracer_tools.formats.delimited import cleaned, open_table
-from tumortracer_tools.formats.text import NOT_UTF8, SMALL
+from tumortracer_tools.genome.compression import SMALL
+from tumortracer_tools.kinds import KINDS
 from tumortracer_tools.output import from_text, protect
+
+from .columns import SAMPLE, key
+from .delimited import cleaned, open_table
+from .text import NOT_UTF8
 
 # The first of these that a sheet has takes the name.
 _SYNONYMS = {
@@ -27,7 +30,7 @@ _NOT_PATIENTS = (
     "data_clinical_sample.txt"
 )
 _LABELS = ("cancer_type", "site", "patient")
-_PATHS = {"path", "calls", "segments", "expression", "fusions"}
+_PATHS = {"path", *KINDS}
 _MATCHED_ELSEWHERE = {"sample", "assay", "panel", "tumor_column", *_PATHS}
 _SEXES = {
     **dict.fromkeys(("f", "female", "woman", "xx"), "female"),

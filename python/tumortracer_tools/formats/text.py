@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.genome.compression import CORRUPT, MAX_LINE_BYTES, Limit, open_gzip
-from tumortracer_tools.genome.compression import SMALL as SMALL
+from tumortracer_tools.genome.compression import CORRUPT, MAX_LINE_BYTES, SMALL, Limit, open_gzip
 from tumortracer_tools.output import protect
 
 BLOCK_SIZE = 400_000  # larger blocks outgrow the cache, and the memory that malloc reuses

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-Mask = NDArray[np.bool_]
+from tumortracer_tools.arrays import Array, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +41,13 @@ class Texts:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __getitem__(self, rows: NDArray[Any]) -> "Texts":
+    def __getitem__(self, rows: Array) -> "Texts":
         codes = self.codes[rows]
         if len(codes) < len(self.texts):  # most texts would go unused
             return Texts(np.arange(len(codes), dtype=np.int32), self.texts[codes])
         return Texts(codes, self.texts)
 
-    def map(self, convert: Callable[[str], Any], dtype: DTypeLike = bool) -> NDArray[Any]:
+    def map(self, convert: Callable[[str], Any], dtype: DTypeLike = bool) -> Array:
         """Each row's text, converted."""
         return np.fromiter(map(convert, self.texts.tolist()), dtype).take(self.codes)
 

@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.genome.builds import Build
-from tumortracer_tools.genome.genes import DATA
+from tumortracer_tools.data import DATA
+
+from .builds import Build
 
 ARM_TABLE = DATA / "arms.tsv"
 BIN_LENGTH = 10_000_000

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tumortracer_tools.genome.builds import CHROMOSOMES, Build
-from tumortracer_tools.genome.genes import gene_arrays, listed_genes
-from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints, locus, transcripts
+from tumortracer_tools.arrays import Ints
+
+from .builds import CHROMOSOMES, Build
+from .genes import gene_arrays, listed_genes
+from .transcripts import POSITION_BITS, locus, transcripts
 
 # The chosen transcript often lacks a gene's first exons: ERG's lie 163 kb and ABL1's 121 kb
 # before it, and most of those genes' breakpoints fall between.

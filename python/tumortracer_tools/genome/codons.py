@@ -21,7 +21,7 @@ class Effect(IntEnum):
     SPLICE = 5
 
 
-class Evidence(IntEnum):
+class EffectBasis(IntEnum):
     """What decided an effect, best first."""
 
     SEQUENCE = 0
@@ -31,7 +31,7 @@ class Evidence(IntEnum):
 
 class Reading(NamedTuple):
     effect: Effect
-    evidence: Evidence
+    evidence: EffectBasis
     amino_acids: str  # before and after, as in "GD"; empty unless both are certain
 
 
@@ -46,12 +46,12 @@ def read_codon(before: str, after: str, is_stop: bool, annotated: Effect) -> Rea
     effects = Counter(_effect(*pair) for pair in pairs)
     amino_acids = "".join(pairs[0]) if len(set(pairs)) == 1 else ""
     if len(effects) == 1:
-        return Reading(next(iter(effects)), Evidence.SEQUENCE, amino_acids)
+        return Reading(next(iter(effects)), EffectBasis.SEQUENCE, amino_acids)
     if annotated in effects:
-        return Reading(annotated, Evidence.ANNOTATION, "")
+        return Reading(annotated, EffectBasis.ANNOTATION, "")
     if 2 * effects.pop(Effect.SILENT, 0) > len(pairs):
-        return Reading(Effect.SILENT, Evidence.LIKELIEST, "")
-    return Reading(max(sorted(effects), key=effects.__getitem__), Evidence.LIKELIEST, "")
+        return Reading(Effect.SILENT, EffectBasis.LIKELIEST, "")
+    return Reading(max(sorted(effects), key=effects.__getitem__), EffectBasis.LIKELIEST, "")
 
 
 def _filled(codon: str, source: str) -> str:

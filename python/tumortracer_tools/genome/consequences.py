@@ -14,10 +14,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tumortracer_tools.genome.builds import CHROMOSOMES
-from tumortracer_tools.genome.codons import Effect, Evidence, read_codon
-from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS, UNKNOWN, Bases, Reference
-from tumortracer_tools.genome.transcripts import Ints, Mask, Transcripts, splice_zones
+from tumortracer_tools.arrays import Ints, Mask
+
+from .builds import CHROMOSOMES
+from .codons import Effect, EffectBasis, read_codon
+from .sequence import COMPLEMENT, LETTERS, UNKNOWN, Bases, Reference
+from .transcripts import Transcripts, splice_zones
 
 WINDOW = ["left2", "left", "ref", "right", "right2"]
 
@@ -54,7 +56,7 @@ def consequences(
             "offset": zone.offset,
             "intron": first,
             "effect": int(Effect.SPLICE),
-            "evidence": int(Evidence.SEQUENCE),
+            "evidence": int(EffectBasis.SEQUENCE),
             "amino_acids": "",
             "zone": number,
         }
@@ -77,7 +79,7 @@ def _on_transcripts(
     effect = np.select(
         [intron != 0, net % 3 != 0], [Effect.SPLICE, Effect.FRAMESHIFT], Effect.ALTERED
     )
-    evidence = np.full(len(change), Evidence.SEQUENCE, np.int8)
+    evidence = np.full(len(change), EffectBasis.SEQUENCE, np.int8)
     amino_acids = np.full(len(change), "", "U2")
     gene = genes.gene[piece]
     coding = (net == 0) & (intron == 0)
@@ -87,7 +89,7 @@ def _on_transcripts(
     annotated = changes["annotated"].to_numpy()[change[coding]]
     effect[coding], evidence[coding], amino_acids[coding] = _read(before, after, is_stop, annotated)
     loses_start = coding & (offset < 3)
-    effect[loses_start], evidence[loses_start] = Effect.ALTERED, Evidence.SEQUENCE
+    effect[loses_start], evidence[loses_start] = Effect.ALTERED, EffectBasis.SEQUENCE
     return pd.DataFrame(
         {
             "change": change,
@@ -153,7 +155,7 @@ def _codons(
     changed = (event[neighbour] == event[change]) & (start[neighbour] == loci)
     before = np.where(changed, window[neighbour, 2], before)
     after = np.where(changed, alt[neighbour], before)
-    before, after = (np.where(forward, own, COMPLEMENT[own]) for own in (before, after))
+    before, after = (np.where(forward, bases, COMPLEMENT[bases]) for bases in (before, after))
     return before, after
 
 

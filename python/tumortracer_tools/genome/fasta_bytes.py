@@ -11,8 +11,9 @@ from typing import BinaryIO, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tumortracer_tools.genome.compression import CORRUPT, LARGEST_BLOCK, first_block
-from tumortracer_tools.genome.transcripts import Ints
+from tumortracer_tools.arrays import Ints
+
+from .compression import CORRUPT, LARGEST_BLOCK, first_block
 
 Bytes = NDArray[np.uint8]
 ByteReader: TypeAlias = Callable[[Ints], Bytes]  # from offsets; 0 for one that cannot be read

@@ -3,16 +3,16 @@
 import json
 import re
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build
+from tumortracer_tools.arrays import Array
+from tumortracer_tools.data import DATA
 
-DATA = Path(__file__).parents[1] / "data"
+from .builds import BUILDS, CHROMOSOMES, Build
+
 # Feature tables and models are built on these lists, so a new panel does not join them.
 CANCER_GENE_LISTS = ("cancer5000", "bailey2018", "IMPACT341", "IMPACT410", "IMPACT468")
 _VERSIONED_ID = re.compile(r"(ENSG\d+)\.\d+(_\d+)?")
@@ -74,7 +74,7 @@ def current_symbols(ids: "pd.Index[Any]") -> "pd.Index[str]":
 
 
 @cache
-def gene_arrays(build: Build) -> dict[str, NDArray[Any]]:
+def gene_arrays(build: Build) -> dict[str, Array]:
     """The arrays that scripts/build_gene_tables.py saved."""
     with np.load(DATA / f"genes.{build}.npz") as arrays:
         return dict(arrays)

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tumortracer_tools.genome.transcripts import Ints, Mask, Transcripts, merged
+from tumortracer_tools.arrays import Ints, Mask
+
+from .transcripts import Transcripts, merged
 
 
 @dataclass(frozen=True)

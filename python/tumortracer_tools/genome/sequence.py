@@ -11,18 +11,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Ints
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.genome.builds import Build, build_with_lengths, chromosome
-from tumortracer_tools.genome.compression import (
-    CORRUPT,
-    FASTA,
-    LARGEST_BLOCK,
-    is_bgzipped,
-    open_gzip,
-)
-from tumortracer_tools.genome.fasta_bytes import ByteReader, bgzip_reader, plain_reader
-from tumortracer_tools.genome.transcripts import POSITION_BITS, Ints
 from tumortracer_tools.output import protect
+
+from .builds import Build, build_with_lengths, chromosome
+from .compression import CORRUPT, FASTA, LARGEST_BLOCK, is_bgzipped, open_gzip
+from .fasta_bytes import ByteReader, bgzip_reader, plain_reader
+from .transcripts import POSITION_BITS
 
 Bases = NDArray[np.uint8]
 LETTERS = "ACGTN"

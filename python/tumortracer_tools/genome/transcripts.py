@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build
-from tumortracer_tools.genome.genes import cancer_genes, gene_arrays, off_transcript
+from tumortracer_tools.arrays import Ints, Mask
 
-Ints = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+from .builds import BUILDS, CHROMOSOMES, Build
+from .genes import cancer_genes, gene_arrays, off_transcript
+
 SPLICE_BASES = 2
 POSITION_BITS = 32
 
@@ -114,9 +114,11 @@ def transcripts(build: Build) -> Transcripts:
     counts, lengths = arrays["cds_pieces"].astype(np.int64), arrays["cds_length"].astype(np.int64)
     position = np.cumsum(arrays["cds_start_step"])
     symbols, isoforms = arrays["symbol"].astype(str).tolist(), off_transcript()["isoforms"]
-    chosen = np.append(np.arange(len(symbols)), [symbols.index(own["gene"]) for own in isoforms])
-    first, last = np.concatenate([own[build] for own in isoforms]).T
-    counts = np.append(counts, [len(own[build]) for own in isoforms])
+    chosen = np.append(
+        np.arange(len(symbols)), [symbols.index(isoform["gene"]) for isoform in isoforms]
+    )
+    first, last = np.concatenate([isoform[build] for isoform in isoforms]).T
+    counts = np.append(counts, [len(isoform[build]) for isoform in isoforms])
     position, lengths = np.append(position, first - 1), np.append(lengths, last - first + 1)
 
     gene = np.repeat(np.arange(len(counts)), counts)
@@ -126,7 +128,7 @@ def transcripts(build: Build) -> Transcripts:
     symbol = np.array(symbols)[chosen]
     return Transcripts(
         symbol=symbol,
-        isoform=np.array([""] * len(symbols) + [own["name"] for own in isoforms]),
+        isoform=np.array([""] * len(symbols) + [isoform["name"] for isoform in isoforms]),
         chosen=chosen,
         forward=arrays["forward"][chosen],
         is_cancer_gene=np.array([name in cancer_genes() for name in symbol.tolist()]),

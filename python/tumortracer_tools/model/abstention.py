@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from tumortracer_tools.modalities.measurements import Rows
-from tumortracer_tools.model.context import Exclusion, PatientContext
-from tumortracer_tools.model.graph import Probabilities
-from tumortracer_tools.model.manifest import NEVER, Assumptions, Condition, Ensemble, Unnamed, Veto
-from tumortracer_tools.model.scorer import Scorer
-from tumortracer_tools.model.scores import LOW_PROBABILITY, Reason, Scores
-from tumortracer_tools.model.stacking import site_probabilities, type_probabilities
+from tumortracer_tools.arrays import Indices, Probabilities
+from tumortracer_tools.features.clinical.likelihoods import Exclusion, PatientContext
 from tumortracer_tools.taxonomy import OTHER, site_name
+
+from .manifest import NEVER, Assumptions, Condition, Ensemble, Unnamed, Veto
+from .scorer import Scorer
+from .scores import LOW_PROBABILITY, Reason, Scores
+from .stacking import site_probabilities, type_probabilities
 
 
 def vetoed(
     ensemble: Ensemble,
     scorer: Scorer,
-    rows: Rows,
+    rows: Indices,
     assume: Assumptions,
     context: Probabilities,
     answers: Sequence[str],
@@ -32,9 +32,9 @@ def vetoed(
             continue
         found = _check(veto, ensemble, scorer, rows[asked], assume, context[asked], best[asked])
         for at, message in found:
-            own = reasons[asked[at]]
-            if not (isinstance(veto, Unnamed) and any(r.code == veto.unless for r in own)):
-                own.append(Reason(veto.code, message))
+            earlier = reasons[asked[at]]
+            if not (isinstance(veto, Unnamed) and any(r.code == veto.unless for r in earlier)):
+                earlier.append(Reason(veto.code, message))
     return reasons
 
 
@@ -42,7 +42,7 @@ def _check(
     veto: Veto,
     ensemble: Ensemble,
     scorer: Scorer,
-    rows: Rows,
+    rows: Indices,
     assume: Assumptions,
     context: Probabilities,
     answers: np.ndarray,
@@ -56,12 +56,12 @@ def _check(
         return ((at, veto.message) for at in np.flatnonzero(holds).tolist())
     sites = site_probabilities(scorer.classes, types, ensemble.spread)
     names = np.array(sorted(set(scorer.classes.values()) - {OTHER}))
-    rivals = names[np.nan_to_num(sites).argmax(axis=1)]
-    holds = (rivals != answers) & (sites.max(axis=1) >= veto.least)
+    leaders = names[np.nan_to_num(sites).argmax(axis=1)]
+    holds = (leaders != answers) & (sites.max(axis=1) >= veto.least)
     if veto.answers is not None:
         holds &= np.isin(answers, veto.answers)
     return (
-        (at, veto.message.replace("{site}", site_name(rivals[at])))
+        (at, veto.message.replace("{site}", site_name(leaders[at])))
         for at in np.flatnonzero(holds).tolist()
     )
 

@@ -5,27 +5,22 @@ from itertools import compress
 
 import numpy as np
 
+from tumortracer_tools.arrays import Indices, Probabilities
+from tumortracer_tools.features.clinical.likelihoods import likelihoods, patient_contexts
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.table import KINDS, Kind
-from tumortracer_tools.modalities.formula import Scope
-from tumortracer_tools.modalities.measurements import Rows
-from tumortracer_tools.model.abstention import conflicts, low_probability, vetoed, with_calls_kept
-from tumortracer_tools.model.context import likelihoods, patient_contexts
-from tumortracer_tools.model.graph import Probabilities
-from tumortracer_tools.model.manifest import NEVER, Assumptions, Ensemble
-from tumortracer_tools.model.model import Model
-from tumortracer_tools.model.scorer import Scorer
-from tumortracer_tools.model.scores import UNUSABLE, Scores, marked_inputs
-from tumortracer_tools.model.stacking import (
-    ANY_INPUT,
-    first_that_holds,
-    site_probabilities,
-    type_probabilities,
-)
+from tumortracer_tools.features.encoding.formula import Scope
+from tumortracer_tools.kinds import KINDS, Kind
 from tumortracer_tools.taxonomy import OTHER
 
+from .abstention import conflicts, low_probability, vetoed, with_calls_kept
+from .manifest import NEVER, Assumptions, Ensemble
+from .model import StoredModel
+from .scorer import Scorer
+from .scores import UNUSABLE, Scores, marked_inputs
+from .stacking import ANY_INPUT, first_that_holds, site_probabilities, type_probabilities
 
-def score(model: Model, ensemble: Ensemble, cohort: Cohort) -> Scores:
+
+def score(model: StoredModel, ensemble: Ensemble, cohort: Cohort) -> Scores:
     graphs = {name: graph.run for name, graph in model.graphs.items()}
     scorer = Scorer(ensemble, model.classes, graphs, cohort)
     return decide(ensemble, scorer, scorer.rows, {})
@@ -36,7 +31,7 @@ def only(*kinds: Kind) -> Assumptions:
     return {kind: 0 for kind in KINDS if kind not in kinds}
 
 
-def decide(ensemble: Ensemble, scorer: Scorer, rows: Rows, assume: Assumptions) -> Scores:
+def decide(ensemble: Ensemble, scorer: Scorer, rows: Indices, assume: Assumptions) -> Scores:
     """The answers for these rows of the scorer's cohort."""
     scope, classes = scorer.scope(rows, assume), scorer.classes
     scores = with_thresholds(ensemble, scope, weigh(ensemble, scorer, rows, assume))
@@ -49,18 +44,18 @@ def decide(ensemble: Ensemble, scorer: Scorer, rows: Rows, assume: Assumptions) 
 
 
 def with_thresholds(ensemble: Ensemble, scope: Scope, scores: Scores) -> Scores:
-    limits = [(own.call, own.shortlist) for own in ensemble.thresholds] + [(NEVER, None)]
-    chosen = first_that_holds(scope, [own.when for own in ensemble.thresholds])
+    limits = [(limit.call, limit.shortlist) for limit in ensemble.thresholds] + [(NEVER, None)]
+    chosen = first_that_holds(scope, [limit.when for limit in ensemble.thresholds])
     call, shortlist = np.array(limits, float)[chosen].T
-    reasons, best = [list(own) for own in scores.reasons], scores.sites.max(axis=1).tolist()
-    for at, (own, setting) in enumerate(zip(reasons, scores.settings, strict=True)):
-        if setting and all(reason.code == UNUSABLE for reason in own):
-            own += low_probability(setting, best[at], call[at])
+    reasons, best = [list(found) for found in scores.reasons], scores.sites.max(axis=1).tolist()
+    for at, (why, setting) in enumerate(zip(reasons, scores.settings, strict=True)):
+        if setting and all(reason.code == UNUSABLE for reason in why):
+            why += low_probability(setting, best[at], call[at])
     return replace(scores, reasons=reasons, call_threshold=call, shortlist_threshold=shortlist)
 
 
 def weigh(
-    ensemble: Ensemble, scorer: Scorer, rows: Rows, assume: Assumptions, histology: bool = True
+    ensemble: Ensemble, scorer: Scorer, rows: Indices, assume: Assumptions, histology: bool = True
 ) -> Scores:
     """Probabilities, with every reason for no call but that of falling under the threshold."""
     cohort, classes, scope = scorer.cohort, dict(scorer.classes), scorer.scope(rows, assume)
@@ -79,11 +74,14 @@ def weigh(
 
     def alone(kind: Kind) -> Probabilities:
         has = used[:, KINDS.index(kind)]
-        own, at = np.where(has[:, None], sites, np.nan), np.flatnonzero(has & (used.sum(1) > 1))
+        probabilities, at = (
+            np.where(has[:, None], sites, np.nan),
+            np.flatnonzero(has & (used.sum(1) > 1)),
+        )
         if len(at):
             found = type_probabilities(ensemble, scorer, rows[at], assume | only(kind), context[at])
-            own[at] = site_probabilities(classes, found, ensemble.spread)
-        return own
+            probabilities[at] = site_probabilities(classes, found, ensemble.spread)
+        return probabilities
 
     names = sorted(set(classes.values()) - {OTHER})
     answers = [names[at] for at in np.nan_to_num(sites).argmax(axis=1)]
@@ -100,7 +98,7 @@ def weigh(
         samples=samples,
         types=types,
         sites=sites,
-        inputs=[tuple(compress(KINDS, own)) for own in used.tolist()],
+        inputs=[tuple(compress(KINDS, flags)) for flags in used.tolist()],
         settings=combinations(ensemble, scope),
         reasons=reasons,
         by_input={kind: alone(kind) for kind in compress(KINDS, used.any(axis=0))},

@@ -11,17 +11,19 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from tumortracer_tools.data import DATA
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.options import PathLike
 from tumortracer_tools.genome.compression import MODEL, SMALL
-from tumortracer_tools.model.graph import Graph
-from tumortracer_tools.model.manifest import FORMAT_VERSION, Manifest, encoded, npy_bytes
-from tumortracer_tools.model.model import Model
 from tumortracer_tools.output import whole_file
+
+from .graph import Graph
+from .manifest import FORMAT_VERSION, Manifest, encoded, npy_bytes
+from .model import StoredModel
 
 BUILT_IN = ("default", "tumortracer-pm", "tumortracer-pm-cn", "toome")
 _PACKED_FROM_BYTES = 20_000_000  # unpacking would slow every start
-_FOLDER = Path(__file__).parents[1] / "data" / "models"
+_FOLDER = DATA / "models"
 # zipfile takes a changed byte in its directory for another version, a password or a wild offset.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -33,7 +35,7 @@ class _Version(msgspec.Struct):
     format: int
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: StoredModel, path: Path) -> None:
     manifest, arrays = encoded(
         msgspec.structs.replace(model.manifest, format=FORMAT_VERSION, graphs=list(model.graphs))
     )
@@ -54,7 +56,7 @@ def _digest(content: bytes) -> bytes:
     return hashlib.sha256(content).hexdigest().encode()
 
 
-def load_model(name_or_path: PathLike = "default", threads: int = 1) -> Model:
+def load_model(name_or_path: PathLike = "default", threads: int = 1) -> StoredModel:
     """Open a built-in model by name, or a file from `train` or `adapt`."""
     built_in = name_or_path in BUILT_IN
     path = _FOLDER / f"{name_or_path}.model" if built_in else Path(name_or_path)
@@ -96,7 +98,7 @@ class _Archive:
         return np.load(io.BytesIO(content), allow_pickle=False)
 
 
-def _read(archive: _Archive, path: Path, threads: int) -> Model:
+def _read(archive: _Archive, path: Path, threads: int) -> StoredModel:
     text, array = archive.read("manifest.json"), archive.array
     version = msgspec.json.decode(text, type=_Version).format
     if version > FORMAT_VERSION:
@@ -106,7 +108,7 @@ def _read(archive: _Archive, path: Path, threads: int) -> Model:
         raise ValueError("its manifest has been altered")
 
     if version == 1:
-        from tumortracer_tools.model.format1 import migrate
+        from .format1 import migrate
 
         manifest = migrate(msgspec.json.decode(text))
     else:
@@ -122,4 +124,4 @@ def _read(archive: _Archive, path: Path, threads: int) -> Model:
         )
         for name in manifest.graphs
     }
-    return Model(manifest, graphs)
+    return StoredModel(manifest, graphs)

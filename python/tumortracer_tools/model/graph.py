@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Matrix, Probabilities
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.table import Matrix
 
-Probabilities = NDArray[np.float64]
 TOLERANCE = 1e-4
 _ROWS_AT_ONCE = 2048
 

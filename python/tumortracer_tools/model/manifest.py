@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from tumortracer_tools import __version__
-from tumortracer_tools.features.table import Kind
-from tumortracer_tools.modalities.encoding import Definitions, Input
+from tumortracer_tools.features.encoding.definitions import Definitions, Input
+from tumortracer_tools.kinds import Kind
+from tumortracer_tools.version import __version__
 
 FORMAT_VERSION = 3
 NEVER = 2.0  # a threshold that no score reaches
@@ -29,8 +29,8 @@ class Encoder(Struct, frozen=True):
     learners: dict[str, list[str]]  # each is the geometric mean of these graphs
     # For classes that it lacks: those that look most like them. Else those of the same site do.
     stand_ins: dict[str, list[str]] = {}
-    # Classes that were added later. Like most others, they lose by evidence for one of its own.
-    rivals: list[str] = []
+    # Classes that `adapt` added after it was fitted. Each gets the median evidence of its classes.
+    added: list[str] = msgspec.field(default=[], name="rivals")
 
 
 class Score(Struct, frozen=True, omit_defaults=True):

@@ -1,27 +1,19 @@
-"""A model: its manifest and its graphs, and what can be asked of it."""
+"""A model as its file holds it: a manifest and graphs."""
 
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any
 
-import pandas as pd
-
-from tumortracer_tools.features.cohort import Features, as_cohort
-from tumortracer_tools.features.frames import PathOrFrame
 from tumortracer_tools.features.names import GENE
-from tumortracer_tools.features.options import Clinical, PathLike
-from tumortracer_tools.model.graph import Graph
-from tumortracer_tools.model.manifest import Ensemble, Manifest, Toome, encoded
 from tumortracer_tools.taxonomy import OTHER
 
-if TYPE_CHECKING:
-    from tumortracer_tools.report.notebook import Explanation
+from .graph import Graph
+from .manifest import Ensemble, Manifest, Toome, encoded
 
 
 @dataclass(repr=False)
-class Model:
+class StoredModel:
     manifest: Manifest
     graphs: dict[str, Graph] = field(default_factory=dict)
 
@@ -74,36 +66,15 @@ class Model:
         method = self.manifest.method
         genes: list[str] = []
         if isinstance(method, Toome):
-            genes = [gene for own in method.medians.values() for gene in own.get("expression", ())]
+            genes = [
+                gene
+                for by_kind in method.medians.values()
+                for gene in by_kind.get("expression", ())
+            ]
         elif isinstance(method, Ensemble):
-            for own in method.definitions.measurements.values():
-                if own.kind == "expression":
-                    genes += [n.removeprefix(GENE) for n in own.names if n.startswith(GENE)]
-                if own.factors:
-                    return genes, own.factors.core
+            for wanted in method.definitions.measurements.values():
+                if wanted.kind == "expression":
+                    genes += [n.removeprefix(GENE) for n in wanted.names if n.startswith(GENE)]
+                if wanted.factors:
+                    return genes, wanted.factors.core
         return sorted(set(genes)), len(set(genes))
-
-    def predict(
-        self, features: Features, samples: PathOrFrame | None = None, **clinical: Unpack[Clinical]
-    ) -> pd.DataFrame:
-        """The columns of predictions.tsv.
-
-        `samples` is a sheet of what is known of the patients. For a single sample, its columns
-        can be keywords: `sex`, `biopsy_site`, `age`, `histology` and `excluded_sites`.
-        """
-        from tumortracer_tools.model.predict import predict
-
-        return predict(self, as_cohort(features, samples, **clinical))
-
-    def explain(
-        self, features: Features, samples: PathOrFrame | None = None, **clinical: Unpack[Clinical]
-    ) -> "Explanation":
-        """Each tumour's report, which a notebook shows."""
-        from tumortracer_tools.report.notebook import Explanation
-
-        return Explanation(self, as_cohort(features, samples, **clinical))
-
-    def save(self, path: PathLike) -> None:
-        from tumortracer_tools.model.file import save_model
-
-        save_model(self, Path(path))

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Indices, Mask, Matrix, Probabilities
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.table import KINDS, Matrix
-from tumortracer_tools.modalities.encoding import encode
-from tumortracer_tools.modalities.formula import Scope
-from tumortracer_tools.modalities.measurements import Measurements, Rows
-from tumortracer_tools.model.graph import Probabilities
-from tumortracer_tools.model.manifest import Assumptions, Encoder, Ensemble
+from tumortracer_tools.features.encoding.definitions import encode
+from tumortracer_tools.features.encoding.formula import Scope
+from tumortracer_tools.features.encoding.measurements import Measurements
+from tumortracer_tools.kinds import KINDS
 from tumortracer_tools.taxonomy import OTHER
+
+from .manifest import Assumptions, Encoder, Ensemble
 
 Learner = Callable[[Matrix], Probabilities]
 _SMALLEST = 1e-6  # no one learner may rule a class out
@@ -23,7 +23,7 @@ _ROWS_AT_ONCE = 1024
 
 @dataclass(frozen=True)
 class _Scored:
-    done: NDArray[np.bool_]
+    done: Mask
     by_learner: dict[str, Matrix]
 
 
@@ -38,7 +38,7 @@ class Scorer:
         cohort: Cohort,
     ) -> None:
         self.cohort, self.classes = cohort, classes
-        self.rows: Rows = np.arange(len(cohort.samples))
+        self.rows: Indices = np.arange(len(cohort.samples))
         self._ensemble, self._graphs = ensemble, graphs
         self._measurements = Measurements(
             cohort.without_problems(), ensemble.definitions.measurements
@@ -54,13 +54,13 @@ class Scorer:
         scope = self.scope(self.rows, {})
         self._flags |= {kind: scope.holds(ensemble.inputs.get(kind, "0")) for kind in KINDS}
 
-    def scope(self, rows: Rows, assume: Assumptions) -> Scope:
+    def scope(self, rows: Indices, assume: Assumptions) -> Scope:
         flags = {name: values[rows, None] for name, values in self._flags.items()}
         assumed = {name: np.float32(value) for name, value in assume.items()}
         read = partial(self._measurements.read, rows=rows)
         return self._ensemble.definitions.scope(len(rows), flags | assumed, read)
 
-    def score(self, name: str, rows: Rows, assume: Assumptions) -> Matrix:
+    def score(self, name: str, rows: Indices, assume: Assumptions) -> Matrix:
         """Rows by classes; zero where the encoder has no input to go by."""
         score = self._ensemble.scores[name]
         encoder = self._ensemble.encoders[score.encoder]
@@ -77,9 +77,11 @@ class Scorer:
             self._run(encoder, hidden, waiting[start : start + _ROWS_AT_ONCE], scored)
         return scored.by_learner[score.learner][rows]
 
-    def _run(self, encoder: Encoder, hidden: frozenset[str], rows: Rows, scored: _Scored) -> None:
+    def _run(
+        self, encoder: Encoder, hidden: frozenset[str], rows: Indices, scored: _Scored
+    ) -> None:
         scored.done[rows] = True
-        shown = [f"({own.present})" for kind, own in encoder.inputs.items() if kind not in hidden]
+        shown = [f"({part.present})" for kind, part in encoder.inputs.items() if kind not in hidden]
         rows = rows[self.scope(rows, {}).holds(" | ".join(shown) or "0")]
         if not len(rows):
             return
@@ -93,16 +95,16 @@ class Scorer:
     def _log_ratios(self, encoder: Encoder, belief: Probabilities) -> Probabilities:
         """A class that the encoder lacks gets the evidence for its stand-ins, or else none."""
         names, sites = np.array(list(self.classes)), np.array(list(self.classes.values()))
-        own = np.array(encoder.classes)[:, None]
-        own_sites = np.array([self.classes[name] for name in encoder.classes])[:, None]
+        learned = np.array(encoder.classes)[:, None]
+        learned_sites = np.array([self.classes[name] for name in encoder.classes])[:, None]
         stands_for = np.where(
-            np.isin(names, own), own == names, (own_sites == sites) & (sites != OTHER)
+            np.isin(names, learned), learned == names, (learned_sites == sites) & (sites != OTHER)
         )
         for name, stand_ins in encoder.stand_ins.items():
-            stands_for[:, names == name] = np.isin(own, stand_ins)
+            stands_for[:, names == name] = np.isin(learned, stand_ins)
         expected = np.array(encoder.class_shares) @ stands_for
         ratio = np.where(expected > 0, belief @ stands_for / np.maximum(expected, _SMALLEST), 1)
-        if encoder.rivals:
-            usual = np.median(ratio[:, np.isin(names, own)], axis=1, keepdims=True)
-            ratio[:, np.isin(names, encoder.rivals)] = usual
+        if encoder.added:
+            usual = np.median(ratio[:, np.isin(names, learned)], axis=1, keepdims=True)
+            ratio[:, np.isin(names, encoder.added)] = usual
         return np.asarray(np.log(ratio))

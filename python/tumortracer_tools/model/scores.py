@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from tumortracer_tools.arrays import Probabilities
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.table import Kind
-from tumortracer_tools.model.graph import Probabilities
-from tumortracer_tools.model.model import Model
+from tumortracer_tools.kinds import Kind
 from tumortracer_tools.taxonomy import group_of
+
+from .model import StoredModel
 
 LOW_PROBABILITY, UNUSABLE = "low_probability", "unusable_input"
 
@@ -47,7 +48,7 @@ def marked_inputs(cohort: Cohort, sample: str) -> list[Reason]:
     return [Reason(UNUSABLE, text) for text in dict.fromkeys(problems)]
 
 
-def prediction_table(model: Model, scores: Scores) -> pd.DataFrame:
+def prediction_table(model: StoredModel, scores: Scores) -> pd.DataFrame:
     """One row a sample; docs/outputs.md describes the columns."""
     sites, types = np.array(model.sites), np.array(list(model.classes))
     # Rounding first makes ties, and so the answer, independent of the batch and the thread count.
@@ -58,8 +59,8 @@ def prediction_table(model: Model, scores: Scores) -> pd.DataFrame:
     best_type = np.where(at_best_site, np.nan_to_num(type_scores), -1).argmax(axis=1)
     ranked = np.sort(np.pad(site_scores, ((0, 0), (1, 0))), axis=1)
     reasons = [
-        own or ([] if known else [NO_EVIDENCE])
-        for own, known in zip(scores.reasons, has_evidence, strict=True)
+        why or ([] if known else [NO_EVIDENCE])
+        for why, known in zip(scores.reasons, has_evidence, strict=True)
     ]
     group, group_probability = _groups(model.classes, scores)
     summary = pd.DataFrame(
@@ -69,12 +70,12 @@ def prediction_table(model: Model, scores: Scores) -> pd.DataFrame:
             "site_probability": ranked[:, -1],
             "cancer_type": np.where(has_evidence, types[best_type], ""),
             "type_probability": type_scores[np.arange(len(best_type)), best_type],
-            "called": ["no" if own else "yes" for own in reasons],
-            "reason": ["; ".join(dict.fromkeys(r.message for r in own)) for own in reasons],
+            "called": ["no" if why else "yes" for why in reasons],
+            "reason": ["; ".join(dict.fromkeys(r.message for r in why)) for why in reasons],
             "confidence": (ranked[:, -1] - ranked[:, -2]).round(4),
-            "inputs": ["+".join(own) for own in scores.inputs],
+            "inputs": ["+".join(kinds) for kinds in scores.inputs],
             "model": model.name,
-            "reason_code": [";".join(dict.fromkeys(r.code for r in own)) for own in reasons],
+            "reason_code": [";".join(dict.fromkeys(r.code for r in why)) for why in reasons],
             "shortlist": _shortlists(model.sites, site_scores, scores.shortlist_threshold),
             "group": group,
             "group_probability": group_probability,
@@ -91,7 +92,8 @@ def _shortlists(
     order = np.argsort(-sites, axis=1, kind="stable")
     sizes = np.maximum((sites >= least[:, None]).sum(axis=1), 1) * np.isfinite(sites[:, 0] + least)
     return [
-        ";".join(names[at] for at in own[:size]) for own, size in zip(order, sizes, strict=True)
+        ";".join(names[at] for at in ranking[:size])
+        for ranking, size in zip(order, sizes, strict=True)
     ]
 
 
@@ -101,9 +103,18 @@ def _groups(classes: Mapping[str, str], scores: Scores) -> tuple[np.ndarray, Pro
     names = np.unique(["", *group_of_class])
     shares = (np.nan_to_num(scores.types) @ (group_of_class[:, None] == names)).round(4)
     shares[:, 0] = 0  # the classes of no group
-    unvetoed = [all(r.code == LOW_PROBABILITY for r in own) for own in scores.reasons]
+    unvetoed = [all(r.code == LOW_PROBABILITY for r in why) for why in scores.reasons]
     needed = np.inf if scores.call_threshold is None else scores.call_threshold
     sure = (shares.max(axis=1) >= needed) & np.array(unvetoed, bool)
     return np.where(sure, names[shares.argmax(axis=1)], ""), np.where(
         sure, shares.max(axis=1), np.nan
     )
+
+
+def added_input(setting: str, richer: str) -> str | None:
+    """The one input that `richer` has beyond `setting`, if they differ in nothing else."""
+    (assay, _, parts), (its_assay, _, its_parts) = (s.rpartition(": ") for s in (setting, richer))
+    fewer, its = set(parts.split(" + ")), set(its_parts.split(" + "))
+    if fewer < its and len(its) == len(fewer) + 1 and assay in ("", its_assay):
+        return (its - fewer).pop()
+    return None

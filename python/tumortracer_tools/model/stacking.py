@@ -4,20 +4,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tumortracer_tools.features.table import KINDS
-from tumortracer_tools.modalities.formula import Scope
-from tumortracer_tools.modalities.measurements import Rows
-from tumortracer_tools.model.graph import Probabilities
-from tumortracer_tools.model.manifest import Assumptions, Ensemble, Spread
-from tumortracer_tools.model.scorer import Scorer
+from tumortracer_tools.arrays import Array, Indices, Probabilities
+from tumortracer_tools.features.encoding.formula import Scope
+from tumortracer_tools.kinds import KINDS
 from tumortracer_tools.taxonomy import OTHER
+
+from .manifest import Assumptions, Ensemble, Spread
+from .scorer import Scorer
 
 ANY_INPUT = " | ".join(KINDS)
 
 
-def first_that_holds(scope: Scope, formulas: Sequence[str]) -> Rows:
+def first_that_holds(scope: Scope, formulas: Sequence[str]) -> Indices:
     """For each sample, the place of the first formula that holds; one past the end for none."""
     return np.asarray((scope.matrix([*formulas, "1"]) != 0).argmax(axis=1))
 
@@ -28,14 +27,15 @@ def priors(ensemble: Ensemble, scope: Scope, classes: int) -> Probabilities:
 
 
 def type_probabilities(
-    ensemble: Ensemble, scorer: Scorer, rows: Rows, assume: Assumptions, context: Any = 1
+    ensemble: Ensemble, scorer: Scorer, rows: Indices, assume: Assumptions, context: Any = 1
 ) -> Probabilities:
     """Rows by classes; NaN without any input. `context` is its likelihood in each class."""
     scope = scorer.scope(rows, assume)
     with np.errstate(divide="ignore"):
         logits = np.log(priors(ensemble, scope, len(scorer.classes)) * context)
     coefficients = [
-        [own.get(name, 0) for name in ensemble.scores] for own in ensemble.weights.values()
+        [by_score.get(name, 0) for name in ensemble.scores]
+        for by_score in ensemble.weights.values()
     ]
     weights = scope.matrix(ensemble.weights).astype(float) @ np.array(coefficients)
     for name, weight in zip(ensemble.scores, weights.T, strict=True):
@@ -46,7 +46,7 @@ def type_probabilities(
     return types
 
 
-def softmax(logits: NDArray[Any]) -> Probabilities:
+def softmax(logits: Array) -> Probabilities:
     """All zero where every class is ruled out."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True).clip(-1e9))
     return np.asarray(odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-30))

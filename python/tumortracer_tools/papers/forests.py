@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from onnx import TensorProto, helper
 from sklearn import config_context
 
-from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.model.graph import Graph, Probabilities
+from tumortracer_tools.arrays import Indices, Matrix, Probabilities
+from tumortracer_tools.model.graph import Graph
 from tumortracer_tools.training.export import OPSETS, checked_graph
 
-Indices = NDArray[np.intp]
 Grown = TypeVar("Grown")
 _TREES_A_SEED = 10
 _LEAF = -1

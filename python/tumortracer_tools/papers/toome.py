@@ -1,71 +1,85 @@
-"""TOOme (He 2020): one multiclass forest, on chosen genes' expression and mutation counts."""
+"""Fitting TOOme (He 2020): rank genes with one forest, and classify on the best with another."""
 
-from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
+from tqdm import tqdm
 
+from tumortracer_tools.arrays import Indices
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.expression_units import is_tpm
-from tumortracer_tools.features.names import GENE
-from tumortracer_tools.features.table import Kind, Matrix
+from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.manifest import Toome
-from tumortracer_tools.model.model import Model
-from tumortracer_tools.model.scores import Scores
-from tumortracer_tools.papers.votes import (
-    Inputs,
-    call_objections,
-    kinds_of,
-    mutation_counts,
-    score_forests,
-)
+from tumortracer_tools.model.model import StoredModel
+from tumortracer_tools.model.published.toome import POOL, inputs
+from tumortracer_tools.model.published.votes import setting_name
+from tumortracer_tools.training.accuracy import FittedModel
+from tumortracer_tools.training.settings import TrainOptions
 
-POOL = np.sum
-LEAST_GENES_TO_RANK = 0.8
-_GENES_NAMED = 3
+from .toome_genes import Candidates, candidates, top
+from .validation import folds_of, new_model, record_of, validate
 
 
-def gene_values(cohort: Cohort, kind: Kind, genes: Sequence[str]) -> Matrix:
-    """Mutation counts, or TPM with NaN where a gene was not measured."""
-    table = cohort.tables[kind]
-    table = table.select(name for name, info in table.samples.items() if is_tpm(info))
-    return table.matrix(cohort.samples, GENE.of(genes), 0 if kind == "calls" else np.nan)
+def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> FittedModel:
+    """With both kinds of input, a second forest serves the tumours that have only expression."""
+    given = candidates(cohort, labels, options.folds)
+    method = Toome()
+    model = new_model(given.labels, given.kinds, method, options)
+    held_out = model.held_out_by_setting
+    columns = _choose(given, np.arange(len(given.codes)), options.folds, options)
+    both = len(given.kinds) > 1
+    # A forest that keeps no mutation is one on expression, and more tumours can teach that.
+    if not both or "calls" in set(given.genes["kind"].iloc[columns]):
+        held_out[setting_name(given.kinds)] = _add_forest(
+            model, method, cohort, given, columns, options
+        )
+    if both:
+        with_calls = {"calls": len(given.codes)} if held_out else {}
+        del given
+        given = candidates(cohort.only("expression"), labels, options.folds)
+        columns = _choose(given, np.arange(len(given.codes)), options.folds, options)
+        held_out["expression"] = _add_forest(model, method, cohort, given, columns, options)
+        model.manifest.provenance = record_of(given.labels, given.kinds)
+        model.provenance["samples_by_input"] |= with_calls
+    each_once = pd.concat(held_out.values()).drop_duplicates("sample").sort_values("sample")
+    model.held_out = each_once.reset_index(drop=True)
+    return model
 
 
-def inputs(cohort: Cohort, medians: Mapping[Kind, Mapping[str, float]], setting: str) -> Inputs:
-    """`medians` has, for each kind of input, the chosen genes with their training medians."""
-    parts, usable = [], np.ones(len(cohort.samples), dtype=bool)
-    objections: list[list[str]] = [[] for _ in cohort.samples]
-    for kind in kinds_of(setting):
-        genes = np.array(list(medians[kind]), dtype=str)
-        values = gene_values(cohort, kind, genes.tolist())
-        missing = np.isnan(values)
-        parts.append(np.where(missing, list(medians[kind].values()), values))
-        if kind == "calls":
-            mutations = mutation_counts(cohort)
-            usable &= mutations > 0
-            for sample, own, count in zip(cohort.samples, objections, mutations, strict=True):
-                own += call_objections(cohort, sample, count)
-        else:
-            usable &= (~missing).sum(axis=1) >= LEAST_GENES_TO_RANK * len(genes)
-            for sample, own, absent in zip(cohort.samples, objections, missing, strict=True):
-                if sample not in cohort.tables[kind].samples:
-                    own.append("this model needs gene expression")
-                elif not is_tpm(cohort.tables[kind].samples[sample]):
-                    own.append("this model needs TPM, which these values cannot be made into")
-                elif absent.any():
-                    named = ", ".join(genes[absent][:_GENES_NAMED])
-                    own.append(
-                        f"the expression lacks {absent.sum()} of the model's {len(genes)} genes, "
-                        f"such as {named}"
-                    )
-    return Inputs(np.hstack(parts, dtype=np.float32), usable, objections)
+def _choose(given: Candidates, rows: Indices, fold: int, options: TrainOptions) -> Indices:
+    importance = given.importance(rows, [options.seed, fold], options.threads)
+    return top(importance, options.top_features)
 
 
-def score(model: Model, method: Toome, cohort: Cohort) -> Scores:
-    return score_forests(
-        model,
-        method.call_confidence,
-        cohort,
-        lambda name: inputs(cohort, method.medians[name], name),
-        POOL,
+def _add_forest(
+    model: StoredModel,
+    method: Toome,
+    cohort: Cohort,
+    given: Candidates,
+    columns: Indices,
+    options: TrainOptions,
+) -> pd.DataFrame:
+    """Add the forest on `columns`. It is validated by folds that each choose their own."""
+    setting = setting_name(given.kinds)
+    fold = folds_of(given.labels, options)
+    votes = np.empty((len(fold), len(model.classes)))
+    for at in tqdm(range(options.folds), desc=f"forests on {setting}", disable=None):
+        rows = np.flatnonzero(fold != at)
+        chosen = _choose(given, rows, at, options)
+        forest = given.forest(chosen, rows, [options.seed, at], options.threads)
+        votes[fold == at] = forest.votes(given.values[np.ix_(fold == at, chosen)])
+
+    seed = [options.seed, options.folds]
+    values = np.ascontiguousarray(given.values[:, columns])
+    forest = given.forest(columns, np.arange(len(fold)), seed, options.threads)
+    model.graphs[setting] = forest.graph(values)
+    medians: dict[Kind, dict[str, float]] = {kind: {} for kind in given.kinds}
+    for column, median in zip(columns, np.median(values, axis=0), strict=True):
+        kind, gene = given.genes.iloc[column]
+        medians[kind][gene] = round(float(median), 4)
+    method.medians[setting] = medians
+    cohort = replace(cohort, samples=list(given.labels.index))
+    objections = inputs(cohort, medians, setting).objections
+    return validate(
+        model, method.call_confidence, setting, cohort, given.labels, fold, votes, objections, POOL
     )

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
+from tumortracer_tools.arrays import Floats, Indices, Matrix
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.names import GENE
-from tumortracer_tools.features.table import Kind, Matrix
-from tumortracer_tools.papers.forests import Forest, Indices, Tree, grow
-from tumortracer_tools.papers.toome import gene_values
-from tumortracer_tools.papers.validation import class_codes, complete_tumours, has_exome
+from tumortracer_tools.kinds import Kind
+from tumortracer_tools.model.published.toome import gene_values
+
+from .forests import Forest, Tree, grow
+from .validation import class_codes, complete_tumours, has_exome
 
 TREES = 100
 _NEEDS: dict[Kind, str] = {"calls": "exome or genome calls", "expression": "expression"}
@@ -35,14 +36,14 @@ class Candidates:
 
     def only(self, kind: Kind) -> "Candidates":
         """A view of one kind's columns, for the same tumours."""
-        own = np.flatnonzero(self.genes["kind"] == kind)
-        span = slice(own[0], own[-1] + 1)
+        columns = np.flatnonzero(self.genes["kind"] == kind)
+        span = slice(columns[0], columns[-1] + 1)
         genes = self.genes.iloc[span].reset_index(drop=True)
         return replace(self, genes=genes, values=self.values[:, span])
 
     def importance(
         self, rows: Indices, seed: Sequence[int], threads: int, trees: int = TREES
-    ) -> NDArray[np.float64]:
+    ) -> Floats:
         """Each column's share of the fall in Gini impurity, in a forest that sees only `rows`."""
 
         def fall(nodes: Any) -> Any:
@@ -79,7 +80,7 @@ class Candidates:
         return grow(one, trees, seed, threads)
 
 
-def top(importance: NDArray[np.float64], count: int) -> Indices:
+def top(importance: Floats, count: int) -> Indices:
     """The most important columns, in the matrix's own order."""
     return np.sort(np.argsort(-importance, kind="stable")[:count])
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
+from tumortracer_tools.arrays import Indices
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.evaluation import figures, gene_figures, metrics
 from tumortracer_tools.evaluation.answers import compare_names
@@ -17,11 +18,11 @@ from tumortracer_tools.evaluation.evaluate import DIGITS, results_folder
 from tumortracer_tools.evaluation.intervals import share
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.output import write_tsv
-from tumortracer_tools.papers.forests import Indices
-from tumortracer_tools.papers.toome_genes import TREES, Candidates, candidates, top
-from tumortracer_tools.papers.validation import folds_of
-from tumortracer_tools.training.options import TrainOptions
-from tumortracer_tools.training.train import usable
+from tumortracer_tools.training.labels import usable
+from tumortracer_tools.training.settings import TrainOptions
+
+from .toome_genes import TREES, Candidates, candidates, top
+from .validation import folds_of
 
 SWEEP = (5, *range(10, 121, 10))
 _NAMES = {"calls": "mutation", "expression": "expression"}
@@ -91,7 +92,7 @@ def _write_accuracy(given: Candidates, answers: Indices, folder: Path) -> pd.Dat
         classes.append(metrics.per_class(compared))
         sites = compare_names(truth["site"].tolist(), site_of.iloc[codes].tolist())
         of_types, of_sites = (
-            metrics.summary(own).set_index("measure")["value"] for own in (compared, sites)
+            metrics.summary(level).set_index("measure")["value"] for level in (compared, sites)
         )
         shares = (of_types["accuracy"], of_types["balanced_accuracy"], of_sites["accuracy"])
         repeats.append((str(repeat), *shares))
@@ -151,8 +152,8 @@ def _chosen_genes(given: Candidates, rankings: list[np.ndarray], plan: Plan) -> 
 
 
 def _write_heat_maps(given: Candidates, chosen: pd.DataFrame, folder: Path) -> None:
-    for name, own in chosen.groupby("features"):
-        values = pd.DataFrame(given.values[:, own.index].astype(float), columns=own["gene"])
+    for name, genes in chosen.groupby("features"):
+        values = pd.DataFrame(given.values[:, genes.index].astype(float), columns=genes["gene"])
         means = values.groupby(given.labels["label"].to_numpy()).mean().T
         write_tsv(means.reset_index(), folder / f"{name}_by_type.tsv", DIGITS)
         title, path = f"Chosen genes: {name} by type", folder / f"{name}_by_type.png"
@@ -165,8 +166,8 @@ def _write_enrichment(
     """Each kind is tested against its own candidates, since they may be different genes."""
     offered = given.genes.groupby(given.genes["kind"].map(_NAMES))["gene"]
     tables = {
-        name: enrichment(set(own["gene"]), set(offered.get_group(name)), sets)
-        for name, own in chosen.groupby("features")
+        name: enrichment(set(genes["gene"]), set(offered.get_group(name)), sets)
+        for name, genes in chosen.groupby("features")
     }
     table = pd.concat(tables, names=["features"]).reset_index(level=0)
     write_tsv(table, folder / "enrichment.tsv", DIGITS)

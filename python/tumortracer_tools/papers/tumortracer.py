@@ -1,79 +1,87 @@
-"""TumorTracer (Marquard 2015): a forest a site, on gene mutations, spectrum and copy number."""
+"""Fitting TumorTracer (Marquard 2015): one forest a label, against all the others."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeRegressor
+from tqdm import tqdm
 
+from tumortracer_tools.arrays import Indices, Matrix
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.names import GENE, SBS96
-from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.genome.substitutions import CONTEXTS
+from tumortracer_tools.features.names import GENE
+from tumortracer_tools.genome.genes import gene_list
+from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.manifest import TumorTracer
-from tumortracer_tools.model.model import Model
-from tumortracer_tools.model.scores import Scores
-from tumortracer_tools.papers.votes import (
-    Inputs,
-    call_objections,
-    is_panel,
-    kinds_of,
-    mutation_counts,
-    score_forests,
-)
+from tumortracer_tools.model.published.tumortracer import POOL, inputs, spectrum_counts
+from tumortracer_tools.model.published.votes import is_panel, setting_name
+from tumortracer_tools.training.accuracy import FittedModel
+from tumortracer_tools.training.settings import TrainOptions
 
-POOL = np.max
-FEWEST_CONTEXTS = 10
-# Leaves room for segments without chrX, which holds about 6% of the genes.
-LEAST_GENES_COVERED = 0.9
-_STATES = {"loss": -1.0, "neutral": 0.0, "gain": 1.0}
+from .forests import Forest, Tree, grow
+from .validation import class_codes, complete_tumours, folds_of, has_exome, new_model, validate
+
+TREES = 500
+SAMPLED_SHARE = 0.632
 
 
-def spectrum_counts(cohort: Cohort) -> Matrix:
-    return cohort.tables["calls"].matrix(cohort.samples, SBS96.of(CONTEXTS), 0)
+def _balanced_tree(
+    values: Matrix, cases: Indices, rest: Indices, label: int, random: np.random.RandomState
+) -> Tree:
+    size = int(np.ceil(SAMPLED_SHARE * min(len(cases), len(rest))))
+    drawn = np.concatenate([random.permutation(group)[:size] for group in (cases, rest)])
+    # On zeros and ones, variance is half of Gini impurity: the same splits, found sooner.
+    learner = DecisionTreeRegressor(max_features="sqrt", random_state=random)
+    nodes = learner.fit(values[drawn], np.repeat([1.0, 0.0], size), check_input=False).tree_
+    return Tree(nodes, np.where(nodes.value[:, 0, 0] > 0.5, label, -1))
 
 
-def inputs(cohort: Cohort, method: TumorTracer, setting: str) -> Inputs:
-    """Each gene's mutations, the 96 frequencies and, with segments, each gene's state."""
-    genes = GENE.of(method.genes)
-    mutations, counts = mutation_counts(cohort), spectrum_counts(cohort)
-    contexts = counts.sum(axis=1)
-    # Without contexts the usual spectrum stands in, so that the genes alone rank the sites.
-    spectrum = np.where(
-        contexts[:, None] > 0, counts / np.maximum(contexts, 1)[:, None], method.mean_spectrum
+def site_forests(
+    values: Matrix, codes: Indices, seed: Sequence[int], threads: int = 1, trees: int = TREES
+) -> Forest:
+    """All the labels' forests as one, in which a tree votes for its own label or for none."""
+    classes = int(codes.max()) + 1
+    grown: list[Tree] = []
+    for label in range(classes):
+        cases, rest = np.flatnonzero(codes == label), np.flatnonzero(codes != label)
+        one = partial(_balanced_tree, values, cases, rest, label)
+        grown += grow(one, trees, [*seed, label], threads)
+    return Forest(grown, classes, trees)
+
+
+def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> FittedModel:
+    segments = cohort.tables["segments"]
+    kinds: list[Kind] = ["calls", "segments"] if segments.samples else ["calls"]
+    needs = "exome or genome calls whose contexts are known (see --reference)"
+    complete = has_exome(cohort) & spectrum_counts(cohort).any(axis=1)
+    genes = sorted(gene_list("cancer5000"))
+    if "segments" in kinds:
+        needs += " and whole-genome segments"
+        ratios = segments.matrix(cohort.samples, GENE.of(genes))
+        complete &= np.isfinite(ratios).any(axis=1)
+        complete &= np.array([not is_panel(cohort, name, "segments") for name in cohort.samples])
+    labels = complete_tumours(labels, complete, needs, options.folds)
+    cohort = replace(cohort, samples=list(labels.index))
+
+    counts = spectrum_counts(cohort).astype(float)
+    usual = np.mean(counts / counts.sum(axis=1, keepdims=True), axis=0).round(5)
+    method = TumorTracer(genes=genes, mean_spectrum=usual.tolist())
+    model = new_model(labels, kinds, method, options)
+    setting = setting_name(kinds)
+    given, codes = inputs(cohort, method, setting), class_codes(labels)
+    fold = folds_of(labels, options)
+    votes = np.empty((len(labels), len(model.classes)))
+    # The last round holds nobody out, and its forests are the model.
+    for at in tqdm(range(options.folds + 1), desc=f"forests on {setting}", disable=None):
+        held = fold == at
+        seed = [options.seed, at]
+        forest = site_forests(given.values[~held], codes[~held], seed, options.threads)
+        votes[held] = forest.votes(given.values[held])
+    model.graphs[setting] = forest.graph(given.values)
+    model.held_out = validate(
+        model, method.call_confidence, setting, cohort, labels, fold, votes, given.objections, POOL
     )
-    parts = [cohort.tables["calls"].matrix(cohort.samples, genes, 0), spectrum]
-    usable = mutations + contexts > 0
-    objections = [
-        call_objections(cohort, sample, own) or _context_objections(known)
-        for sample, own, known in zip(cohort.samples, mutations, contexts, strict=True)
-    ]
-    if "segments" in kinds_of(setting):
-        states = cohort.tables["segments"].matrix(cohort.samples, genes, notes=_STATES)
-        covered = np.isfinite(states).mean(axis=1)
-        parts.append(np.nan_to_num(states))
-        usable &= covered > 0
-        for sample, own, share in zip(cohort.samples, objections, covered, strict=True):
-            own += _segment_objections(share, genes, is_panel(cohort, sample, "segments"))
-    return Inputs(np.hstack(parts, dtype=np.float32), usable, objections)
-
-
-def _context_objections(contexts: float) -> list[str]:
-    if contexts >= FEWEST_CONTEXTS:
-        return []
-    return [
-        f"too few substitutions have a known context ({contexts:.0f}; {FEWEST_CONTEXTS} needed)"
-        + ("" if contexts else ", which --reference supplies")
-    ]
-
-
-def _segment_objections(covered: float, genes: Sequence[str], panel: bool) -> list[str]:
-    if panel or not covered:
-        return ["this model needs copy-number segments of the whole genome"]
-    if covered < LEAST_GENES_COVERED:
-        return [f"the segments cover only {covered:.0%} of the model's {len(genes)} genes"]
-    return []
-
-
-def score(model: Model, method: TumorTracer, cohort: Cohort) -> Scores:
-    return score_forests(
-        model, method.call_confidence, cohort, lambda name: inputs(cohort, method, name), POOL
-    )
+    model.held_out_by_setting[setting] = model.held_out
+    return model

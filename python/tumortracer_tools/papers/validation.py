@@ -7,40 +7,36 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tumortracer_tools.arrays import Indices, Mask, Probabilities
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.table import Kind
-from tumortracer_tools.model.graph import Probabilities
+from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.manifest import Manifest, Toome, TumorTracer
-from tumortracer_tools.model.model import Model
-from tumortracer_tools.model.scores import prediction_table
-from tumortracer_tools.papers.forests import Indices
-from tumortracer_tools.papers.votes import (
-    Pool,
+from tumortracer_tools.model.model import StoredModel
+from tumortracer_tools.model.published.votes import (
+    SitePooling,
     confidence,
     is_panel,
     mutation_counts,
     require_confidence,
     tally,
 )
-from tumortracer_tools.training.accuracy import measure
-from tumortracer_tools.training.options import TrainOptions
+from tumortracer_tools.model.scores import prediction_table
+from tumortracer_tools.training.accuracy import FittedModel, measure
+from tumortracer_tools.training.settings import TrainOptions
 from tumortracer_tools.training.splits import sample_folds
 from tumortracer_tools.training.thresholds import call_threshold
-from tumortracer_tools.training.trained import TrainedModel
 
 # However well a cohort separates, a near tie between two sites is not a call.
 LEAST_CONFIDENCE = 0.2
 
 
-def has_exome(cohort: Cohort) -> NDArray[np.bool_]:
+def has_exome(cohort: Cohort) -> Mask:
     panel = np.array([is_panel(cohort, name, "calls") for name in cohort.samples], dtype=bool)
     return np.asarray((mutation_counts(cohort) > 0) & ~panel)
 
 
-def complete_tumours(
-    labels: pd.DataFrame, complete: NDArray[np.bool_], needs: str, folds: int
-) -> pd.DataFrame:
+def complete_tumours(labels: pd.DataFrame, complete: Mask, needs: str, folds: int) -> pd.DataFrame:
     """The tumours with every input. Filling gaps would let a forest learn who lacks what."""
     tumours = labels["role"].isin(["tumour", "extra"])
     kept = labels[tumours & complete]
@@ -66,7 +62,7 @@ def folds_of(labels: pd.DataFrame, options: TrainOptions) -> NDArray[np.int64]:
 
 def new_model(
     labels: pd.DataFrame, kinds: Sequence[Kind], method: Toome | TumorTracer, options: TrainOptions
-) -> TrainedModel:
+) -> FittedModel:
     classes = labels.groupby("label")["site"].first()
     manifest = Manifest(
         name=options.name,
@@ -74,7 +70,7 @@ def new_model(
         classes=dict(zip(classes.index, classes, strict=True)),
         provenance=record_of(labels, kinds),
     )
-    return TrainedModel(manifest)
+    return FittedModel(manifest)
 
 
 def record_of(labels: pd.DataFrame, kinds: Sequence[Kind]) -> dict[str, Any]:
@@ -87,7 +83,7 @@ def record_of(labels: pd.DataFrame, kinds: Sequence[Kind]) -> dict[str, Any]:
 
 
 def validate(
-    model: Model,
+    model: StoredModel,
     call_confidence: dict[str, float],
     setting: str,
     cohort: Cohort,
@@ -95,16 +91,16 @@ def validate(
     fold: NDArray[np.int64],
     votes: Probabilities,
     objections: Sequence[Sequence[str]],
-    pool: Pool,
+    pool: SitePooling,
 ) -> pd.DataFrame:
     """Give the model a setting's threshold and accuracy, and return the held-out predictions."""
     scores = tally(model, cohort, votes, [setting] * len(votes), objections, pool)
     scored = (labels["role"] == "tumour").to_numpy()
     margin = confidence(scores)
     right = prediction_table(model, scores)["site"].to_numpy() == labels["site"].to_numpy()
-    candidates = scored & np.array([not own for own in scores.reasons])
+    candidates = scored & np.array([not why for why in scores.reasons])
 
-    def threshold(rows: NDArray[np.bool_]) -> float:
+    def threshold(rows: Mask) -> float:
         return call_threshold(margin[rows], right[rows], LEAST_CONFIDENCE)
 
     # A held-out tumour meets a threshold that its own fold had no part in.

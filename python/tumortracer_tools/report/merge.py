@@ -12,10 +12,11 @@ import pandas as pd
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.genome.compression import MODEL
 from tumortracer_tools.output import Outputs, protect, write_tsv
-from tumortracer_tools.report.content import FORMAT_VERSION
-from tumortracer_tools.report.earlier import INDEX, earlier_reports
-from tumortracer_tools.report.file_names import file_stems
-from tumortracer_tools.report.overview import write_overview
+
+from .content import FORMAT_VERSION
+from .earlier import INDEX, earlier_reports
+from .file_names import file_stems
+from .overview import write_overview
 
 
 def merge(reports: Sequence[Path], outdir: Path) -> pd.DataFrame:

@@ -6,10 +6,11 @@ from typing import Any
 
 from markupsafe import escape
 
-from tumortracer_tools.report.earlier import INDEX
-from tumortracer_tools.report.html import cohort_page
-from tumortracer_tools.report.wording import RESEARCH_USE, amount, capitalised, wider_answers
 from tumortracer_tools.taxonomy import site_name, type_name
+from tumortracer_tools.wording import RESEARCH_USE, amount, capitalised, wider_answers
+
+from .earlier import INDEX
+from .html import cohort_page
 
 MULTIQC = "tumortracer_mqc.json"
 _WIDER = ("Group", "Shortlist")

@@ -13,10 +13,11 @@ from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics, ttfonts
 
-from tumortracer_tools.report.blocks import BAR_COLOURS, Block, Report, Table, is_called
-from tumortracer_tools.report.drawing import FAINT, INK, RULE, WIDTH, Drawing
-from tumortracer_tools.report.file_names import file_stems
-from tumortracer_tools.report.layout import sections
+from tumortracer_tools.features.findings.drawing import FAINT, INK, RULE, WIDTH, Drawing
+
+from .file_names import file_stems
+from .layout import sections
+from .layout.blocks import BAR_COLOURS, Block, Report, TableBlock, is_called
 
 _MARGIN, _PADDING, _BAR_TEXT = 38, 6, 42
 _SPAN = A4[0] - 2 * _MARGIN
@@ -106,7 +107,7 @@ def _boxed(text: str, size: float, kind: str) -> Any:
 
 
 def _flowables(block: Block) -> Iterator[Any]:
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         yield _table(block)
     elif isinstance(block, Drawing):
         caption = f"{block.title}. {block.caption}"
@@ -119,7 +120,7 @@ def _flowables(block: Block) -> Iterator[Any]:
         yield _text(block.text, size, colour, spaceBefore=2)
 
 
-def _table(table: Table) -> Any:
+def _table(table: TableBlock) -> Any:
     widths = [_SPAN * share / sum(table.widths) for share in table.widths]
     titles = [
         _text(title, _SMALL, FAINT if n else INK, not n) for n, title in enumerate(table.header)

@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from tumortracer_tools.report.file_names import file_stems
-from tumortracer_tools.report.patient import ignored_sentences, understood
-from tumortracer_tools.report.wording import amount, counted, wider_answers
 from tumortracer_tools.taxonomy import site_name
+from tumortracer_tools.wording import amount, counted, wider_answers
+
+from .content.patient import ignored_sentences, understood
+from .file_names import file_stems
 
 _MOST_IN_FULL = 5
 _SITES_TALLIED = 8

@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.modalities.profiles import ClassProfiles
-from tumortracer_tools.model.explanation import explain
-from tumortracer_tools.model.model import Model
+from tumortracer_tools.features.findings.profiles import ClassProfiles
+from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.scores import Scores, prediction_table
-from tumortracer_tools.output import counted
-from tumortracer_tools.report.content import FORMAT_VERSION, about_model, content
-from tumortracer_tools.report.file_names import file_stems
-from tumortracer_tools.report.html import tumour_page
-from tumortracer_tools.report.overview import write_json, write_overview
-from tumortracer_tools.report.patient import sheet_columns
-from tumortracer_tools.report.wording import measure_of
+from tumortracer_tools.progress import counted
+from tumortracer_tools.wording import measure_of
+
+from .content import FORMAT_VERSION, about_model, content
+from .content.explanation import explain
+from .content.patient import sheet_columns
+from .file_names import file_stems
+from .html import tumour_page
+from .overview import write_json, write_overview
 
 
-def reports(model: Model, cohort: Cohort, scores: Scores) -> Iterator[dict[str, Any]]:
+def reports(model: StoredModel, cohort: Cohort, scores: Scores) -> Iterator[dict[str, Any]]:
     """Each tumour's content. `scores` is what `model` gave `cohort`."""
     rows = json.loads(prediction_table(model, scores).to_json(orient="records"))
     profiles = ClassProfiles(model.manifest.profiles)
@@ -28,7 +29,7 @@ def reports(model: Model, cohort: Cohort, scores: Scores) -> Iterator[dict[str, 
 
 
 def write_reports(
-    model: Model, cohort: Cohort, scores: Scores, folder: Path, pdf: bool = False
+    model: StoredModel, cohort: Cohort, scores: Scores, folder: Path, pdf: bool = False
 ) -> None:
     stems, tumours = file_stems(cohort.samples), []
     samples = counted(cohort.samples, "Reports", "tumours")
@@ -47,7 +48,7 @@ def write_reports(
         write_json(report, folder / f"{stem}.json")
         (folder / f"{stem}.html").write_text(tumour_page(report), "utf-8", newline="\n")
         if pdf:
-            from tumortracer_tools.report.pdf import write_pdf  # few runs need its library
+            from .pdf import write_pdf  # few runs need its library
 
             write_pdf(report, folder / f"{stem}.pdf")
     index = {

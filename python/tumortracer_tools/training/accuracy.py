@@ -1,6 +1,7 @@
 """The held-out figures that a model carries with it, as `evaluate` measures them."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import Any
 
@@ -8,8 +9,8 @@ import pandas as pd
 
 from tumortracer_tools.evaluation import metrics
 from tumortracer_tools.evaluation.answers import Answers, compare
-from tumortracer_tools.model.model import Model
-from tumortracer_tools.model.settings import added_input
+from tumortracer_tools.model.model import StoredModel
+from tumortracer_tools.model.scores import added_input
 from tumortracer_tools.taxonomy import OTHER
 
 PROBABILITY_BINS = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0)
@@ -27,7 +28,7 @@ def measure(predictions: pd.DataFrame, labels: pd.DataFrame) -> dict[str, Any]:
     named, study = truth["site"] != OTHER, truth.get("study", "")
     sites = compare(predictions, "site", truth["site"], named, study, truth["label"])
     types = compare(predictions, "cancer_type", truth["label"], named)
-    summary, of_types = (metrics.summary(own).set_index("measure") for own in (sites, types))
+    summary, of_types = (metrics.summary(level).set_index("measure") for level in (sites, types))
     n, value = summary["n"], summary["value"]
     measured = {
         "n": len(truth),
@@ -75,7 +76,9 @@ def _by_probability(answers: Answers) -> list[dict[str, Any]]:
 
 def _per_class(answers: Answers) -> dict[str, Any]:
     mistakes = answers.rows[~answers.rows["right"]].groupby("truth")["answer"]
-    commonest = {name: own.value_counts().head(_MISTAKES_KEPT).to_dict() for name, own in mistakes}
+    commonest = {
+        name: answered.value_counts().head(_MISTAKES_KEPT).to_dict() for name, answered in mistakes
+    }
     return {
         row["class"]: {
             "n": row["n"],
@@ -96,9 +99,9 @@ def with_further_inputs(
 
     `held_out` is each setting's predictions.
     """
-    tables = {setting: own.set_index("sample") for setting, own in held_out.items()}
+    tables = {setting: table.set_index("sample") for setting, table in held_out.items()}
     found: dict[str, dict[str, Any]] = {
-        s: own | {"further_inputs": {}} for s, own in accuracy.items()
+        s: figures | {"further_inputs": {}} for s, figures in accuracy.items()
     }
     for setting, richer in product(found, tables):
         if added := added_input(setting, richer):
@@ -114,9 +117,17 @@ def with_further_inputs(
     return found
 
 
-def accuracy_table(model: Model) -> pd.DataFrame:
+def accuracy_table(model: StoredModel) -> pd.DataFrame:
     """The headline figures, one row a setting."""
     columns = ["n", "site_accuracy", "type_accuracy", "called", "called_accuracy"]
     table = pd.DataFrame(list(model.accuracy.values()), columns=[*columns, "calibration_error"])
     table.insert(0, "setting", list(model.accuracy))
     return table
+
+
+@dataclass(repr=False)
+class FittedModel(StoredModel):
+    """It also has its cross-validated predictions, which its file does not hold."""
+
+    held_out: pd.DataFrame = field(default_factory=pd.DataFrame)  # each tumour with all its inputs
+    held_out_by_setting: dict[str, pd.DataFrame] = field(default_factory=dict)

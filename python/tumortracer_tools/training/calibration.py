@@ -1,4 +1,4 @@
-"""The stacker, the thresholds and the held-out figures, from the trials of every fold."""
+"""The stacker, the thresholds and the held-out figures, from the held-out scores of every fold."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -10,17 +10,16 @@ from msgspec.structs import replace
 
 from tumortracer_tools.model.ensemble import decide, weigh, with_thresholds
 from tumortracer_tools.model.manifest import NEVER, Ensemble, Threshold
-from tumortracer_tools.model.model import Model
+from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.scorer import Scorer
 from tumortracer_tools.model.scores import Scores, prediction_table
 from tumortracer_tools.taxonomy import OTHER
-from tumortracer_tools.training.accuracy import measure, with_further_inputs
-from tumortracer_tools.training.stacker import Design, design, fit_stacker
-from tumortracer_tools.training.thresholds import call_threshold, shortlist_threshold
-from tumortracer_tools.training.trials import Trial, hospital_weights, without_sex
 
-_STACKED_ROWS = 60_000
-_FEWEST_PATIENTS = 100  # for a combination of several inputs to get thresholds of its own
+from .accuracy import measure, with_further_inputs
+from .held_out import HeldOutView, hospital_weights, without_sex
+from .settings import SETTINGS
+from .stacker import Design, design, fit_stacker
+from .thresholds import call_threshold, shortlist_threshold
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Fold:
 
     ensemble: Ensemble
     whole: Scorer  # each sample with all that it has
-    trials: Sequence[Trial]
+    views: Sequence[HeldOutView]
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Calibrated:
 
 
 def calibrate(
-    model: Model,
+    model: StoredModel,
     ensemble: Ensemble,
     folds: Sequence[Fold],
     labels: pd.DataFrame,
@@ -50,9 +49,9 @@ def calibrate(
 ) -> Calibrated:
     """Each fold is scored with a stacker and thresholds that the other folds gave."""
     tables = {
-        (f, t): own.table for f, fold in enumerate(folds) for t, own in enumerate(fold.trials)
+        (f, t): view.table for f, fold in enumerate(folds) for t, view in enumerate(fold.views)
     }
-    rows = pd.concat(tables, names=["fold", "trial", "at"]).reset_index()
+    rows = pd.concat(tables, names=["fold", "view", "at"]).reset_index()
     rows = rows.join(labels.drop(columns="fold"), on="sample")
     rows["weight"] = hospital_weights(rows)
     designs = _designs(ensemble, folds, rows)
@@ -61,31 +60,35 @@ def calibrate(
         return fit_stacker(ensemble, Design.joined([d for at, d in designs if at != fold]))
 
     *stackers, final = map_(stacker_without, [*range(len(folds)), None])
-    stacked = [own.applied(fold.ensemble) for own, fold in zip(stackers, folds, strict=True)]
-    scores = [
-        [weigh(own, trial.scorer, trial.rows, trial.assume) for trial in fold.trials]
-        for own, fold in zip(stacked, folds, strict=True)
+    stacked = [
+        stacker.applied(fold.ensemble) for stacker, fold in zip(stackers, folds, strict=True)
     ]
-    rows = rows.join(_outcomes(model, [own for fold in scores for own in fold], rows["site"]))
+    scores = [
+        [weigh(fitted, view.scorer, view.rows, view.assume) for view in fold.views]
+        for fitted, fold in zip(stacked, folds, strict=True)
+    ]
+    rows = rows.join(
+        _outcomes(model, [weighed for fold in scores for weighed in fold], rows["site"])
+    )
 
     whole, answers = [], []
-    for at, (own, fold) in enumerate(zip(stacked, folds, strict=True)):
-        own = replace(own, thresholds=_thresholds(own, rows[rows["fold"] != at]))
-        whole.append(prediction_table(model, decide(own, fold.whole, fold.whole.rows, {})))
-        for trial, weighed in zip(fold.trials, scores[at], strict=True):
-            scope = trial.scorer.scope(trial.rows, trial.assume)
-            answers.append(prediction_table(model, with_thresholds(own, scope, weighed)))
+    for at, (fitted, fold) in enumerate(zip(stacked, folds, strict=True)):
+        fitted = replace(fitted, thresholds=_thresholds(fitted, rows[rows["fold"] != at]))
+        whole.append(prediction_table(model, decide(fitted, fold.whole, fold.whole.rows, {})))
+        for view, weighed in zip(fold.views, scores[at], strict=True):
+            scope = view.scorer.scope(view.rows, view.assume)
+            answers.append(prediction_table(model, with_thresholds(fitted, scope, weighed)))
     predictions = pd.concat(answers, ignore_index=True)
     thresholds = _thresholds(ensemble, rows)
-    by_setting = {str(name): own for name, own in rows.groupby("setting")}
+    by_setting = {str(name): group for name, group in rows.groupby("setting")}
     accuracy = {
-        name: _accuracy(predictions, own[own["role"] == "tumour"], labels, len(model.sites))
-        for name, own in by_setting.items()
-        if (own["role"] == "tumour").any()
+        name: _accuracy(predictions, group[group["role"] == "tumour"], labels, len(model.sites))
+        for name, group in by_setting.items()
+        if (group["role"] == "tumour").any()
     }
     held_out_by_setting = {
-        name: predictions.loc[_most_real(own).index].sort_values("sample", ignore_index=True)
-        for name, own in by_setting.items()
+        name: predictions.loc[_most_real(group).index].sort_values("sample", ignore_index=True)
+        for name, group in by_setting.items()
     }
     return Calibrated(
         ensemble=replace(final.applied(ensemble), thresholds=thresholds),
@@ -100,21 +103,25 @@ def _designs(
     ensemble: Ensemble, folds: Sequence[Fold], rows: pd.DataFrame
 ) -> list[tuple[int, Design]]:
     """Of a sample of the rows, in which the heavier ones are likelier to be."""
-    chance = (rows["weight"] * _STACKED_ROWS / rows["weight"].sum()).clip(upper=1)
+    chance = (rows["weight"] * SETTINGS.stacked_rows / rows["weight"].sum()).clip(upper=1)
     kept = rows.assign(weight=rows["weight"] / chance)
     kept = kept[np.random.default_rng(0).random(len(rows)) < chance]
     return [
-        (f, design(ensemble, folds[f].ensemble, folds[f].trials[t], own["at"].to_numpy(), own))
-        for key, own in kept.groupby(["fold", "trial"])
+        (f, design(ensemble, folds[f].ensemble, folds[f].views[t], group["at"].to_numpy(), group))
+        for key, group in kept.groupby(["fold", "view"])
         for f, t in [np.array(key).tolist()]
     ]
 
 
-def _outcomes(model: Model, scores: Sequence[Scores], truth: "pd.Series[str]") -> pd.DataFrame:
-    sites = np.vstack([own.sites for own in scores]).round(4)
+def _outcomes(
+    model: StoredModel, scores: Sequence[Scores], truth: "pd.Series[str]"
+) -> pd.DataFrame:
+    sites = np.vstack([part.sites for part in scores]).round(4)
     place = pd.Index(model.sites).get_indexer(pd.Index(truth))
     right = sites.argmax(axis=1) == place
-    codes = [";".join(sorted({r.code for r in own})) for one in scores for own in one.reasons]
+    codes = [
+        ";".join(sorted({r.code for r in reasons})) for one in scores for reasons in one.reasons
+    ]
     true_site = np.where(right, 1, sites[np.arange(len(sites)), place])
     return pd.DataFrame(
         {"best": sites.max(axis=1), "right": right, "true": true_site, "veto": codes}
@@ -122,10 +129,10 @@ def _outcomes(model: Model, scores: Sequence[Scores], truth: "pd.Series[str]") -
 
 
 def _call_threshold(rows: pd.DataFrame, floor: float) -> float:
-    own = rows[(rows["veto"] == "") & (rows["weight"] > 0)]
-    best, right, weight = (own[name].to_numpy() for name in ("best", "right", "weight"))
-    # One standard error, widened because a patient is tried several times.
-    margin = np.sqrt(len(own) / max(own["patient"].nunique(), 1))
+    unvetoed = rows[(rows["veto"] == "") & (rows["weight"] > 0)]
+    best, right, weight = (unvetoed[name].to_numpy() for name in ("best", "right", "weight"))
+    # One standard error, widened because a patient is scored several times.
+    margin = np.sqrt(len(unvetoed) / max(unvetoed["patient"].nunique(), 1))
     return call_threshold(best, right, floor, weight, margin)
 
 
@@ -135,7 +142,7 @@ def _shortlist_threshold(rows: pd.DataFrame) -> float:
 
 
 def _thresholds(ensemble: Ensemble, rows: pd.DataFrame) -> list[Threshold]:
-    """The fullest combinations come first, so one that was never tried takes those of a part of it.
+    """The fullest combinations come first, so one with no scores takes those of a part of it.
 
     Where most tumours are easy, being right 95% of the time would let doubtful answers pass, so no
     combination calls below the threshold of all of them together. Likewise, none leaves the
@@ -144,29 +151,29 @@ def _thresholds(ensemble: Ensemble, rows: pd.DataFrame) -> list[Threshold]:
     rows = rows[rows["weight"] > 0]
     floor, ceiling = _call_threshold(rows, 0.5), _shortlist_threshold(rows)
     found = []
-    for name, own in rows.groupby(without_sex(rows["setting"])):
+    for name, group in rows.groupby(without_sex(rows["setting"])):
         assay, _, inputs = str(name).rpartition(": ")
-        parts, named = inputs.split(" + "), own[own["site"] != OTHER]
+        parts, named = inputs.split(" + "), group[group["site"] != OTHER]
         known = set(parts) <= ensemble.parts.keys() and assay in ("", *ensemble.assays)
         if (
             known
             and len(named)
-            and (len(parts) == 1 or own["patient"].nunique() >= _FEWEST_PATIENTS)
+            and (len(parts) == 1 or group["patient"].nunique() >= SETTINGS.min_threshold_patients)
         ):
             formulas = [ensemble.assays.get(assay, "1"), *(ensemble.parts[part] for part in parts)]
             threshold = Threshold(
                 when=" & ".join(f"({formula})" for formula in formulas),
-                call=_call_threshold(own, 0.5 if floor == NEVER else floor),
-                shortlist=min(_shortlist_threshold(own), ceiling),
+                call=_call_threshold(group, 0.5 if floor == NEVER else floor),
+                shortlist=min(_shortlist_threshold(group), ceiling),
             )
             found.append((-len(parts), threshold.call, str(name), threshold))
-    return [threshold for *_, threshold in sorted(found, key=lambda own: own[:3])]
+    return [threshold for *_, threshold in sorted(found, key=lambda entry: entry[:3])]
 
 
 def _most_real(rows: pd.DataFrame) -> pd.DataFrame:
     """Samples that were reduced to a leaner assay stand in only where real ones are few."""
     real = rows[~rows["reduced"]]
-    if len(real) < min(_FEWEST_PATIENTS, len(rows) / 2):
+    if len(real) < min(SETTINGS.min_threshold_patients, len(rows) / 2):
         return rows.drop_duplicates("sample")
     return real
 
@@ -181,8 +188,8 @@ def _accuracy(
         rows, held_out = studies, "studies"
     else:
         rows, held_out = (patients if len(patients) else rows), "patients"
-    own = predictions.loc[rows.drop_duplicates("sample").index]
-    return measure(own, labels) | {
+    answers = predictions.loc[rows.drop_duplicates("sample").index]
+    return measure(answers, labels) | {
         "held_out": held_out,
         "simulated_assay": bool(rows["reduced"].any()),
     }
@@ -193,6 +200,6 @@ def _veto_figures(rows: pd.DataFrame) -> dict[str, dict[str, int]]:
     withheld = rows[(rows["veto"] != "") & (rows["best"] >= floor) & (rows["weight"] > 0)]
     withheld = withheld[~withheld["veto"].str.contains(";")].drop_duplicates(["patient", "veto"])
     return {
-        str(code): {"withheld": len(own), "wrong": int((~own["right"]).sum())}
-        for code, own in withheld.groupby("veto")
+        str(code): {"withheld": len(group), "wrong": int((~group["right"]).sum())}
+        for code, group in withheld.groupby("veto")
     }

@@ -11,24 +11,20 @@ import pandas as pd
 from numpy.random import Generator
 from sklearn.utils.extmath import randomized_svd
 
+from tumortracer_tools.arrays import Indices, Matrix
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.features.table import Kind, Matrix
-from tumortracer_tools.modalities.encoding import Definitions, encode
-from tumortracer_tools.modalities.formula import FUNCTIONS, Scope
-from tumortracer_tools.modalities.measurements import Rows
-from tumortracer_tools.modalities.modality import Modality
-from tumortracer_tools.modalities.registry import MODALITIES
-from tumortracer_tools.modalities.sampling import Batch, Pool, TrainingSet, chance
+from tumortracer_tools.features.encoding.definitions import Definitions, encode
+from tumortracer_tools.features.encoding.formula import FUNCTIONS, Scope
+from tumortracer_tools.features.encoding.modality import Modality
+from tumortracer_tools.features.encoding.sampling import Batch, Pool, TrainingSet, chance
+from tumortracer_tools.features.registry import EVIDENCE
+from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.manifest import Encoder
-from tumortracer_tools.training.learners import SETTINGS, fit_learners
 
-# Rare classes are drawn more often than they occur; prediction puts the prior in their place.
-_TEMPERING = 0.6
-_PATIENTS_A_PROFILE = 60
-_NORMAL_ODDS = 0.5  # one class stands for every tissue, and for the cancers that have no class
-_ON_PANEL, _OWN_ASSAY_ODDS = 0.55, 4
+from .learners import fit_learners
+from .settings import SETTINGS
+
 _ROWS_AT_ONCE = 256  # so that a batch stays in the processor's cache
-_PATTERN_EXAMPLES, _MAIN_AXES, _FAMILIAR_SHARE = 4096, 48, 0.999  # more axes than arms
 
 
 @dataclass(frozen=True)
@@ -44,20 +40,25 @@ class Examples:
 
     def __init__(self, training: TrainingSet, modalities: Sequence[Modality]) -> None:
         self.modalities = modalities
-        self.augmenters = {own.kind: own.augmenter(training) for own in modalities}
-        self.definitions = reduce(or_, (own.definitions for own in self.augmenters.values()))
+        self.augmenters = {modality.kind: modality.augmenter(training) for modality in modalities}
+        self.definitions = reduce(
+            or_, (augmenter.definitions for augmenter in self.augmenters.values())
+        )
         patients = training.labels.groupby("label")["patient"].nunique()[training.classes]
         summarised = training.labels["label"][training.labels["role"] == "profile"]
-        patients += _PATIENTS_A_PROFILE * patients.index.isin(summarised)
-        odds = patients.to_numpy() ** _TEMPERING
+        patients += SETTINGS.profile_patients * patients.index.isin(summarised)
+        odds = patients.to_numpy() ** SETTINGS.class_exponent
         normal = patients.index.isin(training.labels["label"][training.labels["role"] == "normal"])
-        odds[normal] = _NORMAL_ODDS * odds.sum() / max(normal.sum(), 1)
+        odds[normal] = SETTINGS.normal_odds * odds.sum() / max(normal.sum(), 1)
         self.class_shares = odds / odds.sum()
         infos = map(training.cohort.info, training.cohort.samples)
-        on_panel = np.array([any(i.assay.kind == "panel" for i in own.values()) for own in infos])
-        self._on_panel = 1 if on_panel.all() else _ON_PANEL
+        on_panel = np.array(
+            [any(i.assay.kind == "panel" for i in inputs.values()) for inputs in infos]
+        )
+        self._on_panel = 1 if on_panel.all() else SETTINGS.panel_share
         self._pools = [
-            Pool(training, 1 + (_OWN_ASSAY_ODDS - 1) * own) for own in (on_panel, ~on_panel)
+            Pool(training, 1 + (SETTINGS.same_assay_odds - 1) * alike)
+            for alike in (on_panel, ~on_panel)
         ]
 
     def batch(self, count: int, rng: Generator) -> Batch:
@@ -69,19 +70,21 @@ class Examples:
     def scopes(self, kind: Kind, batch: Batch, rng: Generator) -> Iterator[Scope]:
         for start in range(0, len(batch.classes), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            part = Batch._make(own[rows] for own in batch)
+            part = Batch._make(column[rows] for column in batch)
             values = self.augmenters[kind].draw(part, rng)
             yield self.definitions.scope(len(part.classes), values)
 
-    def draw(self, count: int, rng: Generator) -> tuple[Matrix, Rows]:
+    def draw(self, count: int, rng: Generator) -> tuple[Matrix, Indices]:
         batch = self.batch(count, rng)
-        odds = rng.random((count, len(self.modalities))) / [own.shown for own in self.modalities]
+        odds = rng.random((count, len(self.modalities))) / [
+            modality.shown for modality in self.modalities
+        ]
         shown = (odds < 1) | (odds == odds.min(axis=1, keepdims=True))
         shown[0] = True  # so that every input's width is known
         blocks = []
         for (kind, augmenter), rows in zip(self.augmenters.items(), shown.T, strict=True):
-            scopes = self.scopes(kind, Batch._make(own[rows] for own in batch), rng)
-            blocks.append(np.vstack([encode({kind: augmenter.input}, own) for own in scopes]))
+            scopes = self.scopes(kind, Batch._make(column[rows] for column in batch), rng)
+            blocks.append(np.vstack([encode({kind: augmenter.input}, scope) for scope in scopes]))
         ends = np.cumsum([block.shape[1] for block in blocks])
         features = np.zeros((count, ends[-1]), np.float32)
         for block, rows, end in zip(blocks, shown.T, ends, strict=True):
@@ -94,17 +97,18 @@ def training_sets(
 ) -> Iterator[tuple[str, TrainingSet, list[Modality]]]:
     """For each encoder, the samples and the modalities that have at least two classes."""
 
-    def having(own: Modality) -> "pd.Series[bool]":
-        return labels.index.to_series().isin(list(cohort.tables[own.kind].samples))
+    def having(modality: Modality) -> "pd.Series[bool]":
+        return labels.index.to_series().isin(list(cohort.tables[modality.kind].samples))
 
-    usable = [own for own in MODALITIES.values() if labels["label"][having(own)].nunique() > 1]
-    for name in dict.fromkeys(own.encoder for own in usable):
-        modalities = [own for own in usable if own.encoder == name]
-        own = labels[reduce(or_, map(having, modalities))]
+    every = [evidence.modality for evidence in EVIDENCE.values()]
+    usable = [modality for modality in every if labels["label"][having(modality)].nunique() > 1]
+    for name in dict.fromkeys(modality.encoder for modality in usable):
+        modalities = [modality for modality in usable if modality.encoder == name]
+        rows = labels[reduce(or_, map(having, modalities))]
         # Passengers alone cannot define a class.
-        own = own[own["label"].isin(own["label"][own["role"] != "passengers"])]
-        part = cohort.only(*(modality.kind for modality in modalities)).select(own.index)
-        yield name, TrainingSet(part, own), modalities
+        rows = rows[rows["label"].isin(rows["label"][rows["role"] != "passengers"])]
+        part = cohort.only(*(modality.kind for modality in modalities)).select(rows.index)
+        yield name, TrainingSet(part, rows), modalities
 
 
 def fit_encoder(
@@ -112,35 +116,36 @@ def fit_encoder(
 ) -> FittedEncoder:
     examples = Examples(training, modalities)
     learners = fit_learners(
-        SETTINGS.get(name, SETTINGS["dna"]),
+        getattr(SETTINGS, name, SETTINGS.dna),
         lambda count: examples.draw(count, rng),
         len(training.labels),
         len(training.classes),
         rng,
     )
     graphs = {
-        learner: {f"{name}-{learner}-{at}": one for at, one in enumerate(own)}
-        for learner, own in learners.items()
+        learner: {f"{name}-{learner}-{at}": one for at, one in enumerate(members)}
+        for learner, members in learners.items()
     }
     definitions, rng = examples.definitions, np.random.default_rng(0)
     for modality in modalities:
         if modality.pattern and f"{modality.kind}_limit" not in definitions.variables:
             definitions |= _familiar(examples, modality.kind, modality.pattern.formula, rng)
     encoder = Encoder(
-        inputs={kind: own.input for kind, own in examples.augmenters.items()},
+        inputs={kind: augmenter.input for kind, augmenter in examples.augmenters.items()},
         classes=training.classes,
         class_shares=examples.class_shares.round(6).tolist(),
-        learners={learner: list(own) for learner, own in graphs.items()},
+        learners={learner: list(named) for learner, named in graphs.items()},
     )
-    fitted = {graph: one for own in graphs.values() for graph, one in own.items()}
+    fitted = {graph: one for named in graphs.values() for graph, one in named.items()}
     return FittedEncoder(definitions, encoder, fitted, examples.draw(256, rng)[0])
 
 
 def _familiar(examples: Examples, kind: Kind, pattern: str, rng: Generator) -> Definitions:
     """The main axes of an input's pattern, and how far from them nearly all examples stay."""
-    batch = examples.batch(_PATTERN_EXAMPLES, rng)
+    batch = examples.batch(SETTINGS.pattern_examples, rng)
     points = np.vstack([scope(pattern) for scope in examples.scopes(kind, batch, rng)])
-    count = min(_MAIN_AXES, points.shape[1] // 6 + 1)
+    count = min(SETTINGS.pattern_axes, points.shape[1] // 6 + 1)
     axes = randomized_svd(points, count, random_state=0)[2].astype(float).round(4)
-    limit = 1.2 * np.quantile(FUNCTIONS["residual"](points, axes), _FAMILIAR_SHARE)
+    distances = FUNCTIONS["residual"](points, axes)
+    limit = SETTINGS.familiar_margin * np.quantile(distances, SETTINGS.familiar_share)
     return Definitions({}, {f"{kind}_axes": axes.tolist()}, {f"{kind}_limit": f"{limit:f}"})

@@ -1,6 +1,7 @@
 """Training the default method: encoders in every fold, their calibration, and the final fit."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from multiprocessing.pool import ThreadPool
 
 import numpy as np
@@ -13,22 +14,23 @@ from tqdm import tqdm
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.model.manifest import Ensemble, Manifest
-from tumortracer_tools.model.model import Model
+from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.scorer import Scorer
-from tumortracer_tools.training.assembly import assemble, with_stand_ins
-from tumortracer_tools.training.calibration import Fold, calibrate
-from tumortracer_tools.training.encoders import FittedEncoder, fit_encoder, training_sets
-from tumortracer_tools.training.export import export
-from tumortracer_tools.training.options import TrainOptions
-from tumortracer_tools.training.priors import context_tables, priors
-from tumortracer_tools.training.splits import sample_folds, whole_studies
-from tumortracer_tools.training.trained import TrainedModel
-from tumortracer_tools.training.trials import trials
+
+from .accuracy import FittedModel
+from .assembly import assemble, with_stand_ins
+from .calibration import Fold, calibrate
+from .encoders import FittedEncoder, fit_encoder, training_sets
+from .export import export
+from .held_out import held_out_views
+from .priors import context_tables, priors
+from .settings import SETTINGS, TrainOptions
+from .splits import sample_folds, whole_studies
 
 _BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
 
 
-def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> TrainedModel:
+def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> FittedModel:
     labels = labels.assign(
         fold=sample_folds(labels, options), whole_study=whole_studies(labels, options)
     )
@@ -40,7 +42,7 @@ def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> TrainedM
         return fit_encoders(cohort, labels[labels["fold"] != fold], seeds[fold], progress.update)
 
     def fit_fold(fold: int) -> Fold:
-        return try_on_held_out(fit_without(fold), classes, cohort, labels, fold, seeds[fold])
+        return score_held_out(fit_without(fold), classes, cohort, labels, fold, seeds[fold])
 
     # Threads take whole folds, and BLAS gets one each, so that their number changes no result.
     with progress, threadpool_limits(1), ThreadPool(options.threads) as pool:
@@ -49,20 +51,20 @@ def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> TrainedM
         fitted = waiting.get()
         ensemble = uncalibrated(fitted, classes, cohort, labels)
         manifest = Manifest(name=options.name, classes=classes, method=ensemble)
-        calibrated = calibrate(Model(manifest), ensemble, folds, labels, pool.map)
+        calibrated = calibrate(StoredModel(manifest), ensemble, folds, labels, pool.map)
         progress.update()
     graphs = {
-        name: export(learner, own.examples)
-        for own in fitted.values()
-        for name, learner in own.learners.items()
+        name: export(learner, encoder.examples)
+        for encoder in fitted.values()
+        for name, learner in encoder.learners.items()
     }
     manifest = replace(
         manifest,
         method=calibrated.ensemble,
         accuracy=calibrated.accuracy,
-        provenance={"vetoes": calibrated.vetoes},
+        provenance={"vetoes": calibrated.vetoes, "settings": asdict(SETTINGS)},
     )
-    return TrainedModel(manifest, graphs, calibrated.held_out, calibrated.held_out_by_setting)
+    return FittedModel(manifest, graphs, calibrated.held_out, calibrated.held_out_by_setting)
 
 
 def fit_encoders(
@@ -73,8 +75,8 @@ def fit_encoders(
         raise InputError("no kind of input is present for tumours of at least two labels")
     fitted = {}
     # Each has its own stream, so that a change to one leaves the others' results alone.
-    for (name, training, modalities), own in zip(sets, rng.spawn(len(sets)), strict=True):
-        fitted[name] = fit_encoder(name, training, modalities, own)
+    for (name, training, modalities), stream in zip(sets, rng.spawn(len(sets)), strict=True):
+        fitted[name] = fit_encoder(name, training, modalities, stream)
         advance(0.999 / len(sets))  # just short, so that rounding never overruns the bar
     return fitted
 
@@ -88,13 +90,15 @@ def uncalibrated(
     ensemble = assemble(fitted)
     return replace(
         ensemble,
-        encoders={name: with_stand_ins(own, classes) for name, own in ensemble.encoders.items()},
+        encoders={
+            name: with_stand_ins(encoder, classes) for name, encoder in ensemble.encoders.items()
+        },
         priors=priors(ensemble, classes, labels),
         context=context_tables(cohort, labels, classes),
     )
 
 
-def try_on_held_out(
+def score_held_out(
     fitted: Mapping[str, FittedEncoder],
     classes: dict[str, str],
     cohort: Cohort,
@@ -105,11 +109,13 @@ def try_on_held_out(
     is_held = labels["fold"] == fold
     ensemble = uncalibrated(fitted, classes, cohort, labels[~is_held])
     graphs = {
-        name: one.predict_proba for own in fitted.values() for name, one in own.learners.items()
+        name: one.predict_proba
+        for encoder in fitted.values()
+        for name, one in encoder.learners.items()
     }
 
     def score(samples: Cohort) -> Scorer:
         return Scorer(ensemble, classes, graphs, samples)
 
     whole = score(cohort.select(labels.index[is_held & labels["role"].isin(["tumour", "test"])]))
-    return Fold(ensemble, whole, list(trials(ensemble, score, whole, labels, rng)))
+    return Fold(ensemble, whole, list(held_out_views(ensemble, score, whole, labels, rng)))

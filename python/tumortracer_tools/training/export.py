@@ -8,9 +8,10 @@ from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
 from skl2onnx import convert_sklearn
 from skl2onnx.common.data_types import FloatTensorType
 
-from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.model.graph import TOLERANCE, Graph, Probabilities
-from tumortracer_tools.training.learners import WEIGHT_STEP
+from tumortracer_tools.arrays import Matrix, Probabilities
+from tumortracer_tools.model.graph import TOLERANCE, Graph
+
+from .learners import WEIGHT_STEP
 
 OPSETS = {"": 17, "ai.onnx.ml": 3}
 _TEST_VECTORS = 8
@@ -50,7 +51,7 @@ def _store_weights_as_integers(graph: GraphProto) -> None:
 
 def _drop_empty_leaf_shares(graph: GraphProto) -> None:
     for node in graph.node:
-        by_leaf = {own.name: own for own in node.attribute if own.name.startswith("class_")}
+        by_leaf = {item.name: item for item in node.attribute if item.name.startswith("class_")}
         # With two classes, a leaf lists only one, and the runtime infers the other.
         if "class_weights" in by_leaf and max(by_leaf["class_ids"].ints) > 1:
             kept = np.array(by_leaf["class_weights"].floats) > 0

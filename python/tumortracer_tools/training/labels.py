@@ -1,13 +1,17 @@
 """The label sheet."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from tumortracer_tools import taxonomy
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.clinical.context import read_context
+from tumortracer_tools.features.cohort import Cohort, Features, as_cohort
 from tumortracer_tools.features.frames import PathOrFrame, as_file
 from tumortracer_tools.formats.sheets import column_name, read_sheet, sexes
+from tumortracer_tools.taxonomy import OTHER
 
 # tumour: fitted and scored. extra: fitted only, such as a second call set or a selected series.
 # passengers: fitted only, and its calls lack their drivers.
@@ -45,8 +49,8 @@ def _read(path: Path, label_column: str | None) -> pd.DataFrame:
     renamed = sheet[column].replace(taxonomy.homonyms(column, set(sheet[column])))
     sheet[column] = sheet[column].where(site != "", renamed)
     known = [
-        None if own else taxonomy.lookup(text)
-        for text, own in zip(sheet[column], site, strict=True)
+        None if stated else taxonomy.lookup(text)
+        for text, stated in zip(sheet[column], site, strict=True)
     ]
     site = site.where(site != "", sheet[column])
     sex = sexes(sheet, path)
@@ -54,9 +58,9 @@ def _read(path: Path, label_column: str | None) -> pd.DataFrame:
         {
             "sample": sheet["sample"],
             "label": [
-                own.code if own else text for own, text in zip(known, sheet[column], strict=True)
+                kind.code if kind else text for kind, text in zip(known, sheet[column], strict=True)
             ],
-            "site": [own.site if own else text for own, text in zip(known, site, strict=True)],
+            "site": [kind.site if kind else text for kind, text in zip(known, site, strict=True)],
             "patient": optional("patient", sheet["sample"]),
             "study": optional("study", ""),
             "sex": [sex.get(name, "") for name in sheet["sample"]],
@@ -79,3 +83,41 @@ def _read(path: Path, label_column: str | None) -> pd.DataFrame:
         if at_fault.any():
             raise InputError(f"line {at_fault.idxmax()} {cause}", path)
     return labels.set_index("sample")
+
+
+def labelled_cohort(
+    features: Features, labels: PathOrFrame, label_column: str | None
+) -> tuple[Cohort, pd.DataFrame]:
+    """The cohort, with what the label sheet says of its patients, and the labels."""
+    with as_file(labels, "labels") as path:
+        sheet, context = read_labels(path, label_column), read_context(path)
+    sex = {str(name): text for name, text in sheet["sex"].items() if text}
+    return replace(as_cohort(features), sex=sex, context=context), sheet
+
+
+def usable(cohort: Cohort, labels: pd.DataFrame, folds: int) -> tuple[Cohort, pd.DataFrame]:
+    """The labelled samples that have a usable input, in one order in both."""
+    labelled = [name for name in cohort.samples if name in labels.index]
+    if not labelled:
+        raise InputError(
+            f"the label sheet names none of the samples in the features, such as "
+            f"{cohort.samples[0]!r}"
+        )
+    # An input that could not lead to a call must not teach either.
+    cohort = cohort.select(labelled).without_problems()
+    cohort = cohort.select([name for name in labelled if cohort.info(name)])
+    labels = labels.loc[list(cohort.samples)]
+    _require_enough_patients(labels, folds)
+    return cohort, labels
+
+
+def _require_enough_patients(labels: pd.DataFrame, folds: int) -> None:
+    scored = labels[(labels["role"] == "tumour") & (labels["site"] != OTHER)]
+    if scored["site"].nunique() < 2:
+        raise InputError("training needs usable, labelled tumours of at least two sites")
+    sizes = scored.groupby("label")["patient"].nunique()
+    if small := [f"{label} has {size}" for label, size in sizes.items() if size < folds]:
+        raise InputError(
+            f"each label needs at least {folds} patients, one a fold, but {', '.join(small)}; "
+            "merge or blank these labels, or lower --folds"
+        )

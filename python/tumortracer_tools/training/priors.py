@@ -7,21 +7,14 @@ import numpy as np
 import pandas as pd
 
 from tumortracer_tools import taxonomy
-from tumortracer_tools.features import clinical_terms
+from tumortracer_tools.features.clinical import terms
+from tumortracer_tools.features.clinical.likelihoods import patient_context
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.model.context import patient_context
 from tumortracer_tools.model.manifest import Ensemble, Prior
 
+from .settings import SETTINGS
+
 Likelihoods = dict[str, list[float]]  # by value of a part of the context, then by class
-# A biopsy that missed the tumour, or a cancer that expression does not know, has no frequency in
-# any cohort. It is given a generous one, since a call on it is worse than a call withheld.
-_NORMAL_SHARE = 0.12
-_RARE_SHARE = 0.0015  # added to every class, so that a series that lacks one does not rule it out
-# Panels are ordered in the clinic, whose mix a series shows. Exomes and transcriptomes come from
-# centres and trials of any mix, so their prior is flatter.
-_FLATTENING = 0.75
-_LEAST_SHARE = 2e-4  # no age or biopsy site rules a class out
-_SHRINKAGE = 15  # patients' worth by which a class is drawn towards its site, and a site to all
 
 
 def class_shares(labels: pd.DataFrame) -> "pd.Series[float]":
@@ -30,25 +23,29 @@ def class_shares(labels: pd.DataFrame) -> "pd.Series[float]":
         labels[labels["role"] == "tumour"].groupby(["label", "patient"])["prior_weight"].mean()
     )
     sizes = weights.groupby("label").sum().reindex(sorted(set(labels["label"])), fill_value=0)
-    sizes = sizes.astype(float) + max(1, _RARE_SHARE * sizes.sum())
-    sizes[labels.loc[labels["role"] == "normal", "label"].unique()] = _NORMAL_SHARE * sizes.sum()
+    sizes = sizes.astype(float) + max(1, SETTINGS.rare_prior * sizes.sum())
+    sizes[labels.loc[labels["role"] == "normal", "label"].unique()] = (
+        SETTINGS.normal_prior * sizes.sum()
+    )
     return sizes / float(sizes.sum())
 
 
 def priors(ensemble: Ensemble, classes: Mapping[str, str], labels: pd.DataFrame) -> list[Prior]:
     """By assay and by the encoders in use, since a class that none of them knows has no share."""
     shares = class_shares(labels).reindex(list(classes), fill_value=0)
-    on_panel = [f"({own})" for name, own in ensemble.assays.items() if name.endswith("panel")]
+    on_panel = [f"({assay})" for name, assay in ensemble.assays.items() if name.endswith("panel")]
     encoders, found = list(ensemble.encoders.values()), []
     for size in range(len(encoders), 0, -1):
         for used in combinations(encoders, size):
-            known = shares * shares.index.isin([name for own in used for name in own.classes])
-            when = " & ".join(f"({' | '.join(own.inputs)})" for own in used)
-            for formula, own in (
+            known = shares * shares.index.isin(
+                [name for encoder in used for name in encoder.classes]
+            )
+            when = " & ".join(f"({' | '.join(encoder.inputs)})" for encoder in used)
+            for formula, weights in (
                 (f"{when} & ({' | '.join(on_panel) or 0})", known),
-                (when, known**_FLATTENING),
+                (when, known**SETTINGS.exome_prior_exponent),
             ):
-                found.append(Prior(formula, (own / own.sum()).round(6).tolist()))
+                found.append(Prior(formula, (weights / weights.sum()).round(6).tolist()))
     return found
 
 
@@ -83,25 +80,29 @@ def _shares(patients: pd.DataFrame, part: str, classes: Mapping[str, str]) -> pd
         return pd.DataFrame()
     counts = pd.crosstab(once["label"], once[part]).reindex(list(classes), fill_value=0)
 
-    def shrunk(own: pd.DataFrame, towards: "pd.DataFrame | pd.Series[float]") -> pd.DataFrame:
-        return (own + _SHRINKAGE * towards).div(own.sum(axis=1) + _SHRINKAGE, axis=0)
+    def shrunk(table: pd.DataFrame, towards: "pd.DataFrame | pd.Series[float]") -> pd.DataFrame:
+        return (table + SETTINGS.shrinkage * towards).div(
+            table.sum(axis=1) + SETTINGS.shrinkage, axis=0
+        )
 
     # Each class counts alike, so that a value that only a rare class has is not next to impossible.
     overall = counts.div(counts.sum(axis=1), axis=0).mean() + 1e-3
     sites = [label if site == taxonomy.OTHER else site for label, site in classes.items()]
     by_site = counts.groupby(np.array(sites)).transform("sum")
-    return shrunk(counts, shrunk(by_site, overall / overall.sum())).clip(lower=_LEAST_SHARE)
+    return shrunk(counts, shrunk(by_site, overall / overall.sum())).clip(
+        lower=SETTINGS.min_likelihood
+    )
 
 
 def _with_own_organs(shares: pd.DataFrame, classes: Mapping[str, str]) -> pd.DataFrame:
     """A biopsy may be of the primary itself, so it counts for the cancers of its own organ as
     much as for any that spreads there."""
-    shares = shares.drop(columns=clinical_terms.PRIMARY, errors="ignore")
+    shares = shares.drop(columns=terms.PRIMARY, errors="ignore")
     for place in shares:
-        is_local = np.isin(list(classes.values()), clinical_terms.organs(str(place)))
+        is_local = np.isin(list(classes.values()), terms.organs(str(place)))
         shares.loc[is_local, place] = shares[place].max()
     return shares
 
 
 def _as_lists(table: pd.DataFrame) -> Likelihoods:
-    return {str(value): own.round(6).tolist() for value, own in table.items()}
+    return {str(value): column.round(6).tolist() for value, column in table.items()}

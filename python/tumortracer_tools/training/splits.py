@@ -11,7 +11,8 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.training.options import TrainOptions
+
+from .settings import TrainOptions
 
 
 def group_folds(
@@ -61,8 +62,8 @@ def sample_folds(labels: pd.DataFrame, options: TrainOptions) -> "pd.Series[int]
     # Apart, and with a study as one case of each of its sites, so that every fold gets many.
     cases = labels.assign(group=group)[answered]
     studies = cases[is_study[answered]].drop_duplicates(["group", "site"])
-    for own, strata in ((studies, "site"), (cases[~is_study[answered]], "label")):
-        groups = own["group"].tolist()
-        folds = group_folds(own[strata].tolist(), groups, options.folds, options.seed)
+    for part, strata in ((studies, "site"), (cases[~is_study[answered]], "label")):
+        groups = part["group"].tolist()
+        folds = group_folds(part[strata].tolist(), groups, options.folds, options.seed)
         fold_of |= dict(zip(groups, folds.tolist(), strict=True))
     return group.map(fold_of).fillna(-1).astype(int)

@@ -7,37 +7,41 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.modalities.measurements import Rows
-from tumortracer_tools.modalities.registry import MODALITIES
-from tumortracer_tools.model.context import PatientContext, likelihoods, patient_contexts
+from tumortracer_tools.arrays import Array, Floats, Indices, Mask, Matrix
+from tumortracer_tools.features.clinical.likelihoods import (
+    PatientContext,
+    likelihoods,
+    patient_contexts,
+)
+from tumortracer_tools.features.registry import EVIDENCE
 from tumortracer_tools.model.manifest import Ensemble
 from tumortracer_tools.model.stacking import priors, softmax
-from tumortracer_tools.training.trials import Trial
+
+from .held_out import HeldOutView
+from .settings import SETTINGS
 
 LEARNED_PARTS = ("biopsy_site", "age")  # of the context; each counts only as far as it helps
-_PULL = 10  # towards trusting each encoder's first learner as it is, in patients' worth
-_STANDARD_ERRORS = 2  # by which a part of the context must help to be kept
 
 
 @dataclass(frozen=True)
 class Design:
-    """Every array has one row a trial of a sample."""
+    """Every array has a row for each sample in each held-out view."""
 
     terms: Matrix  # by `terms(ensemble)`
     scores: Matrix  # by score and class
     context: Matrix  # by LEARNED_PARTS and class: log likelihoods
     offset: Matrix  # by class: the log of the prior times the likelihood of the sex
-    true_site: NDArray[np.bool_]  # by class
-    weight: NDArray[np.float64]
-    patient: NDArray[Any]
+    true_site: Mask  # by class
+    weight: Floats
+    patient: Array
 
     @classmethod
     def joined(cls, parts: Sequence["Design"]) -> "Design":
-        return cls(*(np.concatenate([getattr(own, f.name) for own in parts]) for f in fields(cls)))
+        return cls(
+            *(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls))
+        )
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Stacker:
 
     def applied(self, ensemble: Ensemble) -> Ensemble:
         context = {
-            part: {value: np.power(own, power).round(6).tolist() for value, own in table.items()}
+            part: {value: np.power(row, power).round(6).tolist() for value, row in table.items()}
             for part, table in ensemble.context.items()
             if (power := self.exponents.get(part, 1))
         }
@@ -56,23 +60,27 @@ class Stacker:
 
 
 def terms(ensemble: Ensemble) -> list[str]:
-    return ["1", *(term for kind in ensemble.inputs for term in MODALITIES[kind].terms)]
+    return ["1", *(term for kind in ensemble.inputs for term in EVIDENCE[kind].modality.terms)]
 
 
-def design(full: Ensemble, own: Ensemble, trial: Trial, at: Rows, rows: pd.DataFrame) -> Design:
-    """For the places `at` in a trial, whose fold's ensemble `own` may lack parts of `full`."""
-    scorer, assume, chosen = trial.scorer, trial.assume, trial.rows[at]
+def design(
+    full: Ensemble, of_fold: Ensemble, view: HeldOutView, at: Indices, rows: pd.DataFrame
+) -> Design:
+    """For the rows `at` in a view, whose fold's ensemble `own` may lack parts of `full`."""
+    scorer, assume, chosen = view.scorer, view.assume, view.rows[at]
     scope, classes = scorer.scope(chosen, assume), scorer.classes
     contexts = patient_contexts(scorer.cohort, list(rows["sample"]), {}, assume.get("sex") == 0)
     contexts = [PatientContext(one.values) for one in contexts]  # without its exclusions
 
-    def logged(part: str) -> NDArray[Any]:
-        return np.log(likelihoods(contexts, {part: own.context.get(part, {})}, classes))
+    def logged(part: str) -> Array:
+        return np.log(likelihoods(contexts, {part: of_fold.context.get(part, {})}, classes))
 
     with np.errstate(divide="ignore"):
-        offset = np.log(priors(own, scope, len(classes))) + logged("sex")
-    nothing, known = np.zeros(offset.shape, np.float32), terms(own)
-    scores = [scorer.score(n, chosen, assume) if n in own.scores else nothing for n in full.scores]
+        offset = np.log(priors(of_fold, scope, len(classes))) + logged("sex")
+    nothing, known = np.zeros(offset.shape, np.float32), terms(of_fold)
+    scores = [
+        scorer.score(n, chosen, assume) if n in of_fold.scores else nothing for n in full.scores
+    ]
     return Design(
         scope.matrix(term if term in known else "0" for term in terms(full)),
         np.stack(scores, axis=1),
@@ -95,10 +103,10 @@ def fit_stacker(ensemble: Ensemble, held_out: Design) -> Stacker:
     patients = len(set(held_out.patient))
     weight = held_out.weight / max(held_out.weight.sum(), 1e-30)
 
-    def loss(values: NDArray[Any]) -> tuple[float, NDArray[Any]]:
+    def loss(values: Array) -> tuple[float, Array]:
         losses, slopes = log_losses(held_out, values, shape)
-        pull = (values - start) * _PULL / max(patients, 1)
-        return weight @ losses + pull @ (values - start) / 2, weight @ slopes + pull
+        penalty = (values - start) * SETTINGS.stacker_penalty / max(patients, 1)
+        return weight @ losses + penalty @ (values - start) / 2, weight @ slopes + penalty
 
     bounds = [(None, None)] * (shape[0] * shape[1]) + [(0, 1)] * len(LEARNED_PARTS)
     found = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-5)
@@ -113,15 +121,15 @@ def fit_stacker(ensemble: Ensemble, held_out: Design) -> Stacker:
             log_losses(held_out, without, shape)[0] - log_losses(held_out, best, shape)[0]
         )
         by_patient = pd.Series(gains).groupby(held_out.patient).sum()
-        helps = by_patient.sum() > _STANDARD_ERRORS * np.sqrt((by_patient**2).sum())
+        helps = by_patient.sum() > SETTINGS.context_errors * np.sqrt((by_patient**2).sum())
         exponents[part] = float(best[at] * helps)
     by_term = zip(terms(ensemble), best[: -len(LEARNED_PARTS)].reshape(shape).tolist(), strict=True)
     return Stacker(
-        {t: dict(zip(ensemble.scores, own, strict=True)) for t, own in by_term}, exponents
+        {t: dict(zip(ensemble.scores, row, strict=True)) for t, row in by_term}, exponents
     )
 
 
-def log_losses(data: Design, values: NDArray[Any], shape: tuple[int, int]) -> tuple[Any, Any]:
+def log_losses(data: Design, values: Array, shape: tuple[int, int]) -> tuple[Any, Any]:
     """Each row's log loss of its site, and its slope in each of `values`."""
     coefficients, exponents = np.split(values.astype(np.float32), [shape[0] * shape[1]])
     weights = data.terms @ coefficients.reshape(shape)

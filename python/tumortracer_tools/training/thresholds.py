@@ -1,11 +1,8 @@
 """Where to draw the line between a call and no call, and at the end of a shortlist."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from tumortracer_tools.model.graph import Probabilities
+from tumortracer_tools.arrays import Array, Mask, Probabilities
 from tumortracer_tools.model.manifest import NEVER
 
 CALL_ACCURACY, SHORTLIST_COVERAGE = 0.95, 0.9
@@ -14,9 +11,9 @@ _FEWEST_CALLS = 20
 
 def call_threshold(
     score: Probabilities,
-    right: NDArray[np.bool_],
+    right: Mask,
     floor: float = 0.0,
-    weights: NDArray[Any] | None = None,
+    weights: Array | None = None,
     margin: float = 0.0,
 ) -> float:
     """The lowest score, from `floor` up, at and above which held-out answers are 95% right.
@@ -37,7 +34,7 @@ def call_threshold(
     return floor if last == np.count_nonzero(ranked >= floor) - 1 else float(ranked[last])
 
 
-def shortlist_threshold(true_site: Probabilities, weights: NDArray[Any]) -> float:
+def shortlist_threshold(true_site: Probabilities, weights: Array) -> float:
     """The highest probability that the true site reaches 90% of the time: a conformal set.
 
     `true_site` is its probability, or 1 where it is first, since the first is always listed.

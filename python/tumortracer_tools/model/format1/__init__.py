@@ -4,8 +4,9 @@ from typing import Any
 
 import msgspec
 
-from tumortracer_tools.model.format1.calibration import ensemble
 from tumortracer_tools.model.manifest import FORMAT_VERSION, Manifest
+
+from .calibration import ensemble
 
 
 def migrate(old: dict[str, Any]) -> Manifest:

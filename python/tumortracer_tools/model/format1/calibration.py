@@ -6,10 +6,9 @@ from typing import Any
 
 from tumortracer_tools.features import names
 from tumortracer_tools.features.assay import TERT_PROMOTER
-from tumortracer_tools.features.table import Kind
-from tumortracer_tools.modalities.encoding import Definitions, Measurement
+from tumortracer_tools.features.encoding.definitions import Definitions, Measurement
+from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.ensemble import only
-from tumortracer_tools.model.format1.encoders import ENCODERS, SHARED
 from tumortracer_tools.model.manifest import (
     Condition,
     Disagreement,
@@ -21,6 +20,8 @@ from tumortracer_tools.model.manifest import (
     Unnamed,
     Veto,
 )
+
+from .encoders import ENCODERS, SHARED
 
 _KINDS: tuple[Kind, ...] = ("calls", "segments", "expression")
 _ASSAYS = {
@@ -50,7 +51,7 @@ def ensemble(
         encoders[name] = Encoder(
             migrated.inputs, fitted["classes"], fitted["drawn_share"], {name: stored["graphs"]}
         )
-        for shown in (own for size in (1, 2) for own in combinations(migrated.inputs, size)):
+        for shown in (subset for size in (1, 2) for subset in combinations(migrated.inputs, size)):
             hidden = [kind for kind in migrated.inputs if kind not in shown]
             scores[f"{name} {'+'.join(shown)}"] = Score(name, name, hidden)
         for kind, familiar in fitted["familiar"].items():
@@ -64,11 +65,11 @@ def ensemble(
         fitted = calibration["situations"].get(name, {})
         # Uncalibrated, the most complete view of the DNA counts, and expression.
         plain = [float(at == 0 or view == "expression") for at, view in enumerate(views)]
-        own = dict(zip(views, fitted.get("weights", plain), strict=True))
-        if "expression" in own:
-            shared = dict.fromkeys(_expression_scores(scores), own.pop("expression"))
+        by_view = dict(zip(views, fitted.get("weights", plain), strict=True))
+        if "expression" in by_view:
+            shared = dict.fromkeys(_expression_scores(scores), by_view.pop("expression"))
             weights[f"({when}) / max(core_genes_present + marker_genes_present, 1)"] = shared
-        weights[when] = own
+        weights[when] = by_view
         if "threshold" in fitted:
             thresholds.append(Threshold(when, fitted["threshold"]))
     panel_classes = encoders["panel"].classes if "panel" in encoders else []
@@ -127,7 +128,7 @@ def _expression_scores(scores: Collection[str]) -> list[str]:
 
 def _combinations(scores: Collection[str]) -> Iterator[tuple[str, str, list[str]]]:
     """Each input combination's name, its formula, and the scores that were weighed in it."""
-    subsets = [own for size in (1, 2, 3) for own in combinations(_KINDS, size)]
+    subsets = [subset for size in (1, 2, 3) for subset in combinations(_KINDS, size)]
     for assay, kinds, sex in product(["", *_ASSAYS], subsets, ([], ["sex"])):
         dna, lead = [kind for kind in kinds if kind != "expression"], assay.rpartition(" ")[2]
         views = [f"{lead} {'+'.join(dna)}"] if dna else []
@@ -179,7 +180,7 @@ def _thin_evidence() -> Iterator[Veto]:
 
 
 def _unlike_any_class(novelty: list[tuple[Kind, str, str]]) -> Iterator[Veto]:
-    for kind, present, is_far in sorted(novelty, key=lambda own: _KINDS.index(own[0])):
+    for kind, present, is_far in sorted(novelty, key=lambda entry: _KINDS.index(entry[0])):
         message = f"{_PATTERNS[kind]} is unlike that of any cancer that the model knows"
         applies = f"{kind} & {present}"
         yield Condition(code="unfamiliar_profile", message=message, applies=applies, when=is_far)

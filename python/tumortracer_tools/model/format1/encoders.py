@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tumortracer_tools.features import names
-from tumortracer_tools.features.table import Kind
+from tumortracer_tools.features.calls.encoding.hotspots import DOUBLETS, gene_of
+from tumortracer_tools.features.calls.encoding.spectrum import spectrum_definitions
+from tumortracer_tools.features.encoding.definitions import Definitions, Input, Measurement
+from tumortracer_tools.features.encoding.sampling import indices_in
 from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS
-from tumortracer_tools.modalities.calls.changes import DOUBLETS, gene_of
-from tumortracer_tools.modalities.calls.spectrum import spectrum_definitions
-from tumortracer_tools.modalities.encoding import Definitions, Input, Measurement
-from tumortracer_tools.modalities.sampling import places
+from tumortracer_tools.kinds import Kind
 
 SHARED = Definitions(
     {
@@ -35,7 +35,7 @@ class Migrated(NamedTuple):
 
 
 def exome(_: str, old: Mapping[str, Any]) -> Migrated:
-    arm_of_bin = places([name.partition(":")[0] for name in old["bins"]], old["arms"])
+    arm_of_bin = indices_in([name.partition(":")[0] for name in old["bins"]], old["arms"])
     before_step = np.flatnonzero(np.diff(arm_of_bin) == 0)
     definitions = spectrum_definitions(old["usual_spectrum"]) | Definitions(
         measurements={
@@ -52,7 +52,7 @@ def exome(_: str, old: Mapping[str, Any]) -> Migrated:
         constants={
             "burden_levels": list(range(1, 9)),
             "arm_of_bin": arm_of_bin,
-            "bin_of_gene": places(old["copy_gene_bins"], old["bins"]),
+            "bin_of_gene": indices_in(old["copy_gene_bins"], old["bins"]),
             "before_step": before_step.tolist(),
         },
         variables={
@@ -136,7 +136,7 @@ def panel(_: str, stored: Mapping[str, Any]) -> Migrated:
             "genes_hit_twice": list(range(len(genes)))[: old["genes_hit_twice"]],
             "reads_nonsense": [int(gene in old["nonsense_genes"]) for gene in disrupted],
             **{
-                name: places([gene_of(member) for member in old[name]], genes)
+                name: indices_in([gene_of(member) for member in old[name]], genes)
                 for name in ("amplified_genes", "deleted_genes", "fraction_genes")
             },
             **{
@@ -221,7 +221,10 @@ def expression(name: str, old: Mapping[str, Any]) -> Migrated:
     definitions = Definitions(
         {f"{name}_tpm": Measurement("expression", names.GENE.of(old["genes"]), fill=None)},
         {f"{name}_means": old["means"], f"{name}_deviations": old["deviations"]},
-        {key.replace("$", prefix): own.replace("$", prefix) for key, own in variables.items()},
+        {
+            key.replace("$", prefix): formula.replace("$", prefix)
+            for key, formula in variables.items()
+        },
     )
     encoded = f"{name}_encoded"
     return Migrated(

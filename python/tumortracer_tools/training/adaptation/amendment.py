@@ -11,14 +11,15 @@ import pandas as pd
 from msgspec.structs import replace
 from sklearn.linear_model import LogisticRegression
 
-from tumortracer_tools.modalities.encoding import Definitions
+from tumortracer_tools.features.encoding.definitions import Definitions
 from tumortracer_tools.model.manifest import Encoder, Ensemble, Prior, Score, Threshold
-from tumortracer_tools.training.adaptation.combinations import Combination
-from tumortracer_tools.training.adaptation.settings import SETTINGS
+
+from .combinations import Combination
+from .settings import SETTINGS
 
 
 @dataclass(frozen=True)
-class Change:
+class Amendment:
     combination: Combination
     learner: LogisticRegression | None  # without one, the parent's probabilities are kept
     parent_weight: float
@@ -41,7 +42,7 @@ def with_added_classes(parent: Ensemble, added: list[str]) -> Ensemble:
 
 
 def amended(
-    parent: Ensemble, classes: Mapping[str, str], changes: Sequence[Change]
+    parent: Ensemble, classes: Mapping[str, str], changes: Sequence[Amendment]
 ) -> tuple[Ensemble, dict[str, LogisticRegression]]:
     """The ensemble with these changes, and its new learners by the names of their graphs."""
     # An adapted model may be adapted again, and it has more variables than its parent.
@@ -76,7 +77,7 @@ def amended(
     return ensemble, learners
 
 
-def _prior(change: Change, learned: Sequence[str]) -> list[float]:
+def _prior(change: Amendment, learned: Sequence[str]) -> list[float]:
     prior = change.combination.prior
     of_site = prior.groupby(level=0).sum()
     is_new = prior.index.isin([site for site in learned if not of_site[site]])

@@ -9,21 +9,22 @@ import pandas as pd
 from tumortracer_tools import taxonomy
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.evaluation.label_names import as_sites, blanked
-from tumortracer_tools.features.clinical_terms import primary_site
+from tumortracer_tools.features.clinical.terms import primary_site
 from tumortracer_tools.features.cohort import Cohort, Features
 from tumortracer_tools.features.frames import PathOrFrame, as_file
 from tumortracer_tools.formats.sheets import column_name, read_sheet
-from tumortracer_tools.model.model import Model
+from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.predict import predict
 from tumortracer_tools.taxonomy import OTHER
-from tumortracer_tools.training.adaptation.settings import SETTINGS
-from tumortracer_tools.training.train import labelled_cohort, usable
+from tumortracer_tools.training.labels import labelled_cohort, usable
+
+from .settings import SETTINGS
 
 log = logging.getLogger(__name__)
 
 
 def local_cases(
-    parent: Model,
+    parent: StoredModel,
     features: Features,
     labels: PathOrFrame,
     label_column: str | None,
@@ -50,7 +51,9 @@ def local_cases(
     return cohort, sheet.assign(label=sites, site=sites)
 
 
-def _sites(parent: Model, cohort: Cohort, sheet: pd.DataFrame, asked: set[str]) -> "pd.Series[str]":
+def _sites(
+    parent: StoredModel, cohort: Cohort, sheet: pd.DataFrame, asked: set[str]
+) -> "pd.Series[str]":
     spellings = _spellings(parent)
     written = sheet["label"].map(column_name)
     if absent := sorted(asked - set(written)):
@@ -79,7 +82,7 @@ def _sites(parent: Model, cohort: Cohort, sheet: pd.DataFrame, asked: set[str]) 
     return sites
 
 
-def _spellings(parent: Model) -> dict[str, str]:
+def _spellings(parent: StoredModel) -> dict[str, str]:
     """The site that each known name stands for."""
     types = [one for one in taxonomy.cancer_types().values() if one.site != OTHER]
     names = {name: one.site for one in types for name in (one.name, one.code)}
@@ -88,7 +91,7 @@ def _spellings(parent: Model) -> dict[str, str]:
     return {column_name(name): site for name, site in names.items()}
 
 
-def _refuse_unless_new(parent: Model, cohort: Cohort, label: str, patients: int) -> None:
+def _refuse_unless_new(parent: StoredModel, cohort: Cohort, label: str, patients: int) -> None:
     """A slip of the pen, or another word for a known site, would split that site in two."""
     spellings, key = _spellings(parent), column_name(label)
     answers = predict(parent, cohort)

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.features.table import Kind
-from tumortracer_tools.modalities.encoding import Input
+from tumortracer_tools.features.encoding.definitions import Input
+from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.ensemble import combinations, only
 from tumortracer_tools.model.manifest import Ensemble, Threshold
 from tumortracer_tools.model.scorer import Scorer
 from tumortracer_tools.model.stacking import first_that_holds, priors
-from tumortracer_tools.training.adaptation.settings import SETTINGS
 from tumortracer_tools.training.assembly import subsets
+
+from .settings import SETTINGS
 
 
 @dataclass(frozen=True)

@@ -8,25 +8,26 @@ import pandas as pd
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.modalities.encoding import encode
+from tumortracer_tools.features.encoding.definitions import encode
 from tumortracer_tools.model.ensemble import decide, only, weigh
 from tumortracer_tools.model.manifest import NEVER, Ensemble
-from tumortracer_tools.model.model import Model
+from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.scorer import Scorer
 from tumortracer_tools.model.scores import prediction_table
-from tumortracer_tools.training.adaptation.amendment import Change, amended
-from tumortracer_tools.training.adaptation.combinations import Combination, local_combinations
-from tumortracer_tools.training.adaptation.learner import fit_learner, fit_parent_weight
-from tumortracer_tools.training.adaptation.settings import SETTINGS
-from tumortracer_tools.training.adaptation.validation import Comparison
 from tumortracer_tools.training.thresholds import call_threshold, shortlist_threshold
+
+from .amendment import Amendment, amended
+from .combinations import Combination, local_combinations
+from .comparison import Comparison
+from .learner import fit_learner, fit_parent_weight
+from .settings import SETTINGS
 
 
 class CrossValidation:
     """`labels` has a row for each sample of the cohort, in its order, with the patient's `fold`."""
 
     def __init__(
-        self, model: Model, ensemble: Ensemble, cohort: Cohort, labels: pd.DataFrame
+        self, model: StoredModel, ensemble: Ensemble, cohort: Cohort, labels: pd.DataFrame
     ) -> None:
         self._model, self._ensemble, self._labels = model, ensemble, labels
         self._graphs = {name: graph.run for name, graph in model.graphs.items()}
@@ -39,14 +40,16 @@ class CrossValidation:
             )
         self.before = self._predictions(ensemble, self._scorer)
 
-    def run(self, added: Collection[str], mix: bool) -> tuple[list[Change], pd.DataFrame]:
+    def run(self, added: Collection[str], mix: bool) -> tuple[list[Amendment], pd.DataFrame]:
         """The changes that all patients give, and the held-out predictions of the same steps."""
         fitted = [list(self._fit(combination, added, mix)) for combination in self._combinations]
         tried = self._held_out(fitted)
         checked = [list(self._checked(changes, tried)) for changes in fitted]
         return [changes[-1] for changes in checked], self._held_out(checked)
 
-    def _fit(self, combination: Combination, added: Collection[str], mix: bool) -> Iterator[Change]:
+    def _fit(
+        self, combination: Combination, added: Collection[str], mix: bool
+    ) -> Iterator[Amendment]:
         """Without each fold in turn, and last with all patients."""
         labels, scorer = combination.labels, self._scorer
         rows = self._labels.index.get_indexer(labels.index)
@@ -58,9 +61,9 @@ class CrossValidation:
             learner = fit_learner(features[seen], labels[seen], added)
             parent_weight = fit_parent_weight(types[seen], is_true[seen])
             shares = labels[seen].drop_duplicates("patient")["site"].value_counts(normalize=True)
-            yield Change(combination, learner, parent_weight, shares if mix else None)
+            yield Amendment(combination, learner, parent_weight, shares if mix else None)
 
-    def _checked(self, changes: Sequence[Change], tried: pd.DataFrame) -> Iterator[Change]:
+    def _checked(self, changes: Sequence[Amendment], tried: pd.DataFrame) -> Iterator[Amendment]:
         """The learner stays only if it helps. A fold's thresholds come from the other folds."""
         combination = changes[0].combination
         comparison = Comparison(combination.name, self.before, tried, self._labels)
@@ -72,7 +75,7 @@ class CrossValidation:
             learner = change.learner if helps else None
             yield replace(change, learner=learner, call=call, shortlist=shortlist)
 
-    def _held_out(self, changes: Sequence[Sequence[Change]]) -> pd.DataFrame:
+    def _held_out(self, changes: Sequence[Sequence[Amendment]]) -> pd.DataFrame:
         """Each fold's predictions. `changes` are by combination, and then by the fold left out."""
         tables, classes = [], self._model.classes
         for fold in np.unique(self._labels["fold"]):

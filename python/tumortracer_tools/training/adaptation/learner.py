@@ -9,11 +9,10 @@ from scipy.optimize import minimize_scalar
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from tumortracer_tools.features.table import Matrix
-from tumortracer_tools.modalities.sampling import Flags
-from tumortracer_tools.model.graph import Probabilities
+from tumortracer_tools.arrays import Mask, Matrix, Probabilities
 from tumortracer_tools.taxonomy import OTHER
-from tumortracer_tools.training.adaptation.settings import SETTINGS
+
+from .settings import SETTINGS
 
 
 def fit_learner(
@@ -40,7 +39,7 @@ def fit_learner(
     return learner
 
 
-def fit_parent_weight(types: Probabilities, is_true: Flags) -> float:
+def fit_parent_weight(types: Probabilities, is_true: Mask) -> float:
     """Temperature scaling: the power of its probabilities that makes the true sites likeliest."""
 
     def log_loss(power: float) -> float:

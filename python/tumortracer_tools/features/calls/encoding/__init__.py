@@ -1,0 +1,1 @@
+"""The model's features of calls, and training examples for them."""

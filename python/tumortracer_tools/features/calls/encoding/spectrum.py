@@ -1,0 +1,61 @@
+"""Mutational processes, as sets of the 96 classes of substitution."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from tumortracer_tools.arrays import Matrix
+from tumortracer_tools.features.encoding.definitions import Definitions
+from tumortracer_tools.genome.substitutions import CONTEXTS
+
+# Classes that one process dominates. Their sum is informative long before any one class is.
+PROCESSES = {
+    "ageing": r".\[C>T\]G",
+    "APOBEC C>T": r"T\[C>T\][AT]",
+    "APOBEC C>G": r"T\[C>G\][ACT]",
+    "ultraviolet": r"[CT]\[C>T\][CT]",
+    "tobacco": r"[AC]\[C>A\].",
+    "oxidation": r"[GT]\[C>A\][AT]",
+    "mismatch repair": r"G\[C>T\].",
+    "liver": r"A\[T>C\].",
+    "aristolochic acid": r"C\[T>A\].",
+    "reflux": r".\[T>G\]T",
+    "flat C>G": r"[ACG]\[C>G\].",
+}
+
+
+def matching(pattern: str) -> list[bool]:
+    return [re.fullmatch(pattern, context) is not None for context in CONTEXTS]
+
+
+def mixture(weights: Mapping[str, float]) -> Matrix:
+    """The 96 shares of a process that gives each pattern's classes its weight."""
+    shares = np.dot(list(weights.values()), [matching(pattern) for pattern in weights])
+    return np.asarray(shares / shares.sum(), np.float32)
+
+
+def spectrum_definitions(mean_spectrum: list[float]) -> Definitions:
+    """From the counts `sbs6` and `sbs96`, the shares `spectrum`, `substitutions` and `processes`.
+
+    Every call has its substitution, so only the flanks are estimated. Both are drawn towards
+    `mean_spectrum` by two calls' worth.
+    """
+    substitution_of = np.arange(96) // 16
+    return Definitions(
+        constants={
+            "mean_spectrum": mean_spectrum,
+            "substitution_of": substitution_of.tolist(),
+            "by_substitution": np.eye(6, dtype=int)[substitution_of].tolist(),
+            "by_process": np.array([*map(matching, PROCESSES.values())], int).T.tolist(),
+        },
+        variables={
+            "mean_substitutions": "mean_spectrum @ by_substitution",
+            "substitution_counts": "sbs6 + 2 * mean_substitutions",
+            "substitutions": "substitution_counts / sum(substitution_counts)",
+            "flanks": "sbs96 + 2 * mean_spectrum / take(mean_substitutions, substitution_of)",
+            "flank_scales": "substitutions / (flanks @ by_substitution)",
+            "spectrum": "flanks * take(flank_scales, substitution_of)",
+            "processes": "spectrum @ by_process",
+        },
+    )

@@ -1,0 +1,84 @@
+"""A tumour's changes in cancer genes, by name and by kind."""
+
+import re
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from tumortracer_tools.features.assay import TERT_PROMOTER
+from tumortracer_tools.features.calls.encoding.hotspots import parse_change
+from tumortracer_tools.features.calls.filters.known_variants import hotspots, unpacked
+from tumortracer_tools.features.findings.profiles import ALL, MUTATED, ClassProfiles
+from tumortracer_tools.features.findings.tumour import Measured
+from tumortracer_tools.features.names import FRACTION, TRUNCATING
+from tumortracer_tools.features.table import UNREAD_CODON
+from tumortracer_tools.genome.builds import BUILDS, Build
+from tumortracer_tools.genome.transcripts import transcripts
+
+from .evidence import mutated_genes
+
+_TRUNCATES = re.compile(r"[A-Z]\d+\*|frameshift|splice")
+
+
+def gene_name(gene: str) -> str:
+    return "TERT promoter" if gene == TERT_PROMOTER else gene
+
+
+def change_name(feature: str, note: str, profiles: ClassProfiles) -> str:
+    if note.startswith(UNREAD_CODON) or note in ("", "promoter"):
+        bases = feature.split(":", 2)[2]
+        fallback = f"{bases} ({note})" if note.startswith(UNREAD_CODON) else bases
+        return profiles.protein_changes.get(feature, fallback)
+    return re.sub("^in frame", "in-frame indel", note).replace("splice site", "splice-site change")
+
+
+def mutations(calls: Measured, profiles: ClassProfiles) -> list[dict[str, Any]]:
+    """The genes that cancers mutate most often come first."""
+    genes, series = mutated_genes(calls), profiles.series("calls", calls.info.assay, ALL)
+    found = []
+    for gene in sorted(genes, key=lambda g: (-series.frequency(MUTATED + g, ALL).share, g)):
+        # Adjacent bases of one codon are several features with one name.
+        kinds: dict[str, str] = {}
+        for feature in genes[gene]:
+            name = change_name(feature, calls.notes[feature], profiles)
+            all_truncate = calls.values.get(TRUNCATING + gene, 0) >= len(genes[gene])
+            if "skipping" not in name and (all_truncate or _TRUNCATES.match(name)):
+                kinds[name] = "truncating"
+            elif _is_hotspot(feature, calls.info.build or BUILDS[0]):
+                kinds[name] = "hotspot"
+            kinds.setdefault(name, "other")
+        # Only a gene's highest fraction is kept, so it belongs to a change only if that is alone.
+        fraction = calls.values.get(FRACTION + gene) if len(kinds) == 1 else None
+        found += [
+            {
+                "gene": gene_name(gene),
+                "change": name,
+                "kind": kind,
+                "allele_fraction": None if fraction is None else round(fraction, 3),
+            }
+            for name, kind in (kinds or {"mutation": "other"}).items()
+        ]
+    return found
+
+
+@cache
+def _is_hotspot(feature: str, build: Build) -> bool:
+    """At a base that recurs in patients; for an in-frame indel, near such an indel."""
+    change = parse_change(feature)
+    if not change or change.gene == TERT_PROMOTER:
+        return change is not None or feature.endswith("skipping")
+    genes = transcripts(build)
+    gene = np.flatnonzero(genes.symbol == change.gene)[:1]
+    place = genes.cds_locus(gene, np.full(len(gene), change.position - 1))
+    starts, lengths = _hotspot_loci(build)
+    alike = (lengths % 3 == 0) & ((lengths > 0) == (change.length > 0))
+    reach = lengths[alike] + change.length
+    return bool((abs(starts[alike] - place[:, None]) <= reach).any())
+
+
+@cache
+def _hotspot_loci(build: Build) -> tuple[np.ndarray, np.ndarray]:
+    """Where each lies, and by how many bases it changes the length."""
+    known = unpacked(hotspots(build))
+    return known["start"].to_numpy(), abs(known["added"] - known["removed"]).to_numpy()

@@ -1,0 +1,94 @@
+"""The 6 and 96 substitution classes, counted from calls or taken from a ready matrix."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from tumortracer_tools.arrays import Ints
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.features.assay import Assay
+from tumortracer_tools.features.names import SBS6, SBS96
+from tumortracer_tools.features.table import FeatureTable, SampleInfo, combine
+from tumortracer_tools.genome.consequences import is_substitution
+from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS, UNKNOWN
+from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS
+
+from .readers.sbs96 import read_sbs96
+from .rows import FeatureRows, as_frame, from_matrix
+
+_KINDS = np.zeros((4, 4), np.int64)  # old and new base to its place in SUBSTITUTIONS
+for _number, _kind in enumerate(SUBSTITUTIONS):
+    _KINDS[LETTERS.index(_kind[0]), LETTERS.index(_kind[2])] = _number
+
+
+def count_classes(changes: pd.DataFrame, samples: int) -> tuple[Ints, Ints]:
+    """Samples by SBS6 over every substitution, and by SBS96 over those with both flanks known."""
+    single = is_substitution(changes)
+    left, ref, right, alt, sample = (
+        changes[name].to_numpy()[single] for name in ("left", "ref", "right", "alt", "sample")
+    )
+    purine = (ref == LETTERS.index("A")) | (ref == LETTERS.index("G"))
+    left, ref, right, alt = (
+        np.where(purine, COMPLEMENT[opposite], base)
+        for base, opposite in ((left, right), (ref, ref), (right, left), (alt, alt))
+    )
+    six = sample.astype(np.int64) * len(SUBSTITUTIONS) + _KINDS[ref, alt]
+    known = (left != UNKNOWN) & (right != UNKNOWN)
+    return (
+        np.bincount(six, minlength=samples * 6).reshape(samples, 6),
+        np.bincount((six * 16 + left * 4 + right)[known], minlength=samples * 96).reshape(-1, 96),
+    )
+
+
+def spectrum_rows(six: Ints, ninety_six: Ints) -> list[FeatureRows]:
+    return [
+        from_matrix(six, SBS6.of(SUBSTITUTIONS)),
+        from_matrix(ninety_six, SBS96.of(CONTEXTS)),
+    ]
+
+
+def with_matrix(
+    table: FeatureTable, path: Path, listed: Mapping[str, Assay] | None, assay: Assay
+) -> FeatureTable:
+    """Replace the table's spectra with the matrix's, and add the samples that have no calls.
+
+    `listed` limits who is added and gives their assays; without it they have `assay`.
+    """
+    matrix = read_sbs96(path)
+    named = list(table.samples or listed or ())
+    if len(matrix) == 1 and len(named) == 1:
+        matrix.index = pd.Index(named)
+    if named and matrix.index.intersection(named).empty:
+        raise InputError(
+            f"has no sample of the calls: it has {matrix.index[0]!r}, they have {named[0]!r}", path
+        )
+    if listed is not None:
+        matrix = matrix[matrix.index.isin(listed)]
+    totals = matrix.sum(axis=1).astype(int).to_dict()
+    infos = {name: _noted(info, totals.get(name)) for name, info in table.samples.items()}
+    for name in matrix.index:
+        known = table.samples.get(name)
+        # No record at all beside a counted spectrum means that the calls were not given.
+        if known is None or (known.accounting.get("records read") == "0" and totals[name]):
+            facts = {"calls": "spectrum only"}
+            alone = SampleInfo(
+                known.assay if known else (listed or {}).get(name, assay), None, (), facts
+            )
+            infos[name] = _noted(alone, totals[name])
+
+    counts = matrix.to_numpy(np.int64)
+    rows = as_frame(
+        spectrum_rows(counts.reshape(-1, 6, 16).sum(axis=2), counts), list(matrix.index)
+    )
+    with_calls = table.select(name for name in infos if "calls" not in infos[name].accounting).rows
+    with_calls = with_calls[~with_calls["feature"].str.startswith("sbs")]
+    return combine([FeatureTable("calls", infos, with_calls), FeatureTable("calls", {}, rows)])
+
+
+def _noted(info: SampleInfo, total: int | None) -> SampleInfo:
+    facts = {key: text for key, text in info.accounting.items() if key != "contexts known"}
+    facts["spectrum"] = "not in the matrix" if total is None else f"{total} SNVs from the matrix"
+    return replace(info, accounting=facts)

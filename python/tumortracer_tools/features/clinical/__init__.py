@@ -1,0 +1,1 @@
+"""What is known about the patient: sex, age, biopsy site, histology and excluded sites."""

@@ -1,0 +1,72 @@
+"""Copy-number changes as a report names them: of whole arms, and of single genes."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from tumortracer_tools.arrays import Matrix
+from tumortracer_tools.features.names import ARM, CALL, GENE
+from tumortracer_tools.genome.arms import bins
+from tumortracer_tools.genome.genes import cancer_genes, gene_spans
+
+# Log2 ratios: of an arm against the baseline, and of a gene against its arm.
+ARM_CHANGE = 0.2
+_AMPLIFIED, _DELETED = 0.7, -0.5
+DEEP_CALL = 1.5  # on the scale of discrete calls, from -2 to 2
+
+
+@cache
+def _bins() -> pd.DataFrame:
+    # Either build would do: their bins match.
+    return bins("GRCh37").query("chrom != 'Y'")
+
+
+@cache
+def bin_names() -> list[str]:
+    """In genome order."""
+    return _bins()["name"].tolist()
+
+
+def arm_of(bin_name: str) -> str:
+    return bin_name.partition(":")[0]
+
+
+@cache
+def arm_names() -> list[str]:
+    return list(dict.fromkeys(map(arm_of, bin_names())))
+
+
+@cache
+def gene_bins() -> dict[str, str]:
+    """The bin nearest to each cancer gene."""
+    genes = gene_spans("GRCh37")
+    genes = genes[genes["symbol"].isin(cancer_genes()) & (genes["chrom"] != "Y")]
+    middles, bin_middles = (((t["start"] + t["end"]) / 2).to_numpy() for t in (genes, _bins()))
+    chroms, bin_chroms = (t["chrom"].to_numpy(str) for t in (genes, _bins()))
+    distance = np.where(chroms[:, None] == bin_chroms, abs(middles[:, None] - bin_middles), np.inf)
+    nearest = (bin_names()[at] for at in distance.argmin(axis=1))
+    return dict(zip(genes["symbol"], nearest, strict=True))
+
+
+@cache
+def copy_features() -> list[str]:
+    """The features that `focal_changes` reads."""
+    genes = gene_bins()
+    return [*GENE.of(genes), *CALL.of(genes), *ARM.of(arm_names())]
+
+
+@cache
+def _arm_columns() -> list[int]:
+    return [arm_names().index(arm_of(name)) for name in gene_bins().values()]
+
+
+def focal_changes(values: Matrix) -> Matrix:
+    """From samples by `copy_features`, samples by `gene_bins`: 1 amplified, -1 deleted, or NaN."""
+    log2, calls, arms = np.split(values, [len(gene_bins()), 2 * len(gene_bins())], axis=1)
+    above_arm = log2 - np.nan_to_num(arms)[:, _arm_columns()]
+    amplified = ((above_arm >= _AMPLIFIED) & (log2 >= _AMPLIFIED)) | (calls >= DEEP_CALL)
+    deleted = ((above_arm <= _DELETED) & (log2 <= _DELETED)) | (calls <= -DEEP_CALL)
+    changes = amplified.astype(np.float32) - deleted
+    changes[np.isnan(log2) & np.isnan(calls)] = np.nan
+    return changes

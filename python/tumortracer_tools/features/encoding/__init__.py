@@ -1,0 +1,1 @@
+"""What every kind of evidence uses to become a model's columns and training examples."""

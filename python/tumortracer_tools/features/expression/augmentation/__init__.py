@@ -1,0 +1,1 @@
+"""Training examples of expression, put together from the parts of real samples."""

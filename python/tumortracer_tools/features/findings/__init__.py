@@ -1,0 +1,1 @@
+"""What every kind of evidence uses to tell a report what it found."""

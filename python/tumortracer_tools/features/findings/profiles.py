@@ -1,0 +1,135 @@
+"""Reading a model's profiles: what is usual in each class. training/profiles.py writes them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tumortracer_tools.arrays import Matrix
+from tumortracer_tools.features.assay import Assay
+from tumortracer_tools.features.names import HOTSPOT, Family
+from tumortracer_tools.kinds import KINDS, Kind
+
+FEWEST_PATIENTS = 5  # no stored value comes from fewer
+ALL = ""  # in place of a class: all tumours together
+COMMON = 0.12  # a gene mutated this often in a class is missed when it is not
+MUTATED, PATTERN = Family("mutated:"), Family("pattern:")  # events that are not features
+
+
+class Frequency(NamedTuple):
+    carriers: int | None  # None for fewer than FEWEST_PATIENTS
+    patients: int  # in whom it was measured
+
+    @property
+    def share(self) -> float:
+        return (self.carriers or 0) / max(self.patients, 1)
+
+
+@dataclass(frozen=True)
+class Series:
+    """The training tumours that had one kind of input from one kind of assay."""
+
+    name: str
+    stored: Mapping[str, Any]
+
+    def has(self, label: str) -> bool:
+        return label in self.stored.get("patients", {})
+
+    def typical(self, what: str, label: str) -> Any:
+        """A class's `burden` quartiles, or its mean `sbs6`, `sbs96` or `bins`; None if unknown."""
+        return self.stored.get(what, {}).get(label)
+
+    @property
+    def events(self) -> Mapping[str, Any]:
+        events: Mapping[str, Any] = self.stored.get("events", {})
+        return events
+
+    def frequency(self, event: str, label: str) -> Frequency:
+        if event not in self.events:
+            return Frequency(None, 0)
+        coverage, total, by_class = self.events[event]
+        measured = self.stored["measured"][coverage]
+        if label == ALL:
+            return Frequency(total, sum(measured))
+        at = self._place.get(label)
+        return Frequency(by_class.get(label), 0 if at is None else measured[at])
+
+    def elsewhere(self, event: str, label: str) -> Frequency:
+        """Among the tumours of every other class."""
+        everyone, in_class = self.frequency(event, ALL), self.frequency(event, label)
+        carriers = (everyone.carriers or 0) - (in_class.carriers or 0)
+        patients = everyone.patients - in_class.patients
+        return Frequency(carriers if carriers >= FEWEST_PATIENTS else None, patients)
+
+    def highest_share(self, event: str, labels: list[str]) -> float:
+        return max(self.frequency(event, label).share for label in [*labels, ALL])
+
+    def common_genes(self, label: str) -> list[str]:
+        """The genes that a class often has mutated, the commonest first."""
+        return self._common_genes.get(label, [])
+
+    def changes_in(self, gene: str) -> list[str]:
+        """A gene's recurrent base changes, as features."""
+        return self._changes.get(gene, [])
+
+    @cached_property
+    def _place(self) -> dict[str, int]:
+        return {label: at for at, label in enumerate(self.stored.get("patients", {}))}
+
+    @cached_property
+    def _common_genes(self) -> dict[str, list[str]]:
+        found: dict[str, list[tuple[float, str]]] = {}
+        for event, (coverage, _, by_class) in self.events.items():
+            if event.startswith(MUTATED):
+                measured = self.stored["measured"][coverage]
+                for label, carriers in by_class.items():
+                    if (share := carriers / measured[self._place[label]]) >= COMMON:
+                        found.setdefault(label, []).append((-share, event.partition(":")[2]))
+        return {label: [gene for _, gene in sorted(genes)] for label, genes in found.items()}
+
+    @cached_property
+    def _changes(self) -> dict[str, list[str]]:
+        changes: dict[str, list[str]] = {}
+        for event in self.events:
+            if event.startswith(HOTSPOT):
+                changes.setdefault(event.split(":")[1], []).append(event)
+        return changes
+
+
+class ClassProfiles:
+    def __init__(self, stored: Mapping[str, Any]) -> None:
+        self._series = {
+            (name, kind): Series(name, stored.get(name, {}).get(kind, {}))
+            for name in ("exome", "panel")
+            for kind in KINDS
+        }
+        self.protein_changes: Mapping[str, str] = stored.get("protein_changes", {})
+        expression = stored.get("expression", {})
+        self.marker_genes: list[str] = expression.get("genes", [])
+        self._marker_place = {gene: at for at, gene in enumerate(self.marker_genes)}
+        self._levels: Mapping[str, list[float | None]] = expression.get("levels", {})
+        self.markers: Mapping[str, list[str]] = expression.get("markers", {})
+        # Normal tissues: each one's biopsy site, and its levels of `marker_genes`.
+        self.tissues: list[tuple[str, list[float | None]]] = expression.get("tissues", [])
+
+    def series(self, kind: Kind, assay: Assay, label: str) -> Series:
+        """Tumours measured as this one was, or the others if only they include the class."""
+        like, unlike = (self._series[name, kind] for name in ("exome", "panel"))
+        if assay.kind == "panel":
+            like, unlike = unlike, like
+        return unlike if unlike.has(label) and not like.has(label) else like
+
+    def level(self, gene: str, label: str) -> float | None:
+        """A marker gene's usual log2(TPM + 1)."""
+        return self._levels[label][self._marker_place[gene]] if label in self._levels else None
+
+    def all_levels(self) -> Matrix:
+        """Classes by `marker_genes`."""
+        return np.array(
+            [levels for label, levels in self._levels.items() if label != ALL], np.float32
+        )
+
+    def exomes(self, kind: Kind) -> Series:
+        return self._series["exome", kind]

@@ -1,0 +1,69 @@
+"""What a report needs to know about one kind of evidence."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from tumortracer_tools.features.clinical.context import Context
+
+from .drawing import Drawing
+from .profiles import ALL, ClassProfiles
+from .tumour import Finding, Measured
+from .usual import Usual, share_with, share_without
+
+Summary = dict[str, Any]
+Picture = dict[str, Any]
+NONE_FOUND = "none found"
+MOST_NAMED, MOST_IN_A_ROW = 3, 6  # genes or changes; the JSON has them all
+
+
+class Described(NamedTuple):
+    text: str
+    note: str  # a caveat, such as what the usual values are of
+    usual_in: Callable[[str], Usual]  # a cancer type, or ALL for those other than the answer's
+
+
+def described_event(
+    finding: Finding,
+    measured: Measured,
+    profiles: ClassProfiles,
+    label: str,
+    words: tuple[str, str, str],
+) -> Described:
+    """For a finding that tumours have or lack. `words` are its text, note and name in `Series`."""
+    text, note, event = words
+    series_of = partial(profiles.series, finding.kind, measured.info.assay)
+    share = share_without if finding.family == "absence" else share_with
+
+    @cache
+    def usual_in(other: str) -> Usual:
+        if other == ALL:
+            return share(series_of(label).elsewhere(event, label))
+        return share(series_of(other).frequency(event, other))
+
+    return Described(text, note, usual_in)
+
+
+class FindingRow(NamedTuple):
+    title: str
+    text: str
+    note: str = ""
+    is_alteration: bool = False  # these rows come before the remarks of any kind
+
+
+class Figure(NamedTuple):
+    numbers: Callable[[Measured, ClassProfiles, str], Picture | None]  # beside this type's
+    draw: Callable[[Picture, str], Drawing]  # with this title over the type's
+
+
+@dataclass(frozen=True)
+class Reporter:
+    # What may have moved the answer, given the cancer types in question, the answer first.
+    findings: Callable[[Measured, ClassProfiles, list[str]], Iterable[Finding]]
+    # One of those in words, given the answer's type.
+    described: Callable[[Finding, Measured, ClassProfiles, str], Described]
+    # Its part of the JSON's `findings`, given the answer's type if the model used this input.
+    summary: Callable[[Measured, ClassProfiles, str | None, Context], Summary]
+    rows: Callable[[Summary], Iterable[FindingRow]]  # of the page, from the JSON's `findings`
+    figures: Mapping[str, Figure] = field(default_factory=dict)

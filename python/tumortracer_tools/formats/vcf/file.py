@@ -1,0 +1,220 @@
+"""A VCF or BCF as its header and a stream of lines, of which only those near genes are held."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tumortracer_tools.arrays import Mask
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.delimited import MAX_POSITION
+from tumortracer_tools.formats.numbers import ROUNDED
+from tumortracer_tools.formats.text import NOT_UTF8, check_size, open_text, text_blocks
+from tumortracer_tools.formats.texts import Texts
+from tumortracer_tools.genome.builds import CHROMOSOMES, chromosome
+from tumortracer_tools.genome.compression import STREAM, Limit, is_bgzipped
+from tumortracer_tools.genome.sequence import quiet_htslib
+from tumortracer_tools.genome.transcripts import locus, may_be_coding
+
+# Up to this many records, all are examined, which gives a fuller account of what was dropped.
+SMALL_FILE = 10_000
+# What a gVCF has for ALT where there is no variant, and the marks of an overlapping allele.
+NO_VARIANT = frozenset({".", "<NON_REF>", "<*>", "<X>", "<M>", "*"})
+_COLUMNS = "#?CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO"
+_START = re.compile(f"##fileformat=VCF|BCF\x02|{_COLUMNS}", re.IGNORECASE)
+_CONTIG = re.compile(r"^##contig=<ID=([^,>\n]+).*?,length=([0-9]{1,12})[,>]", re.MULTILINE)
+_BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+_MOST_TITLE_LINES = 20
+# The last column is read only to see that it is there.
+_SITE = np.dtype([("contig", "O"), ("position", "i8"), ("ref", "O"), ("alt", "O"), ("last", "U1")])
+
+
+def is_vcf(path: Path) -> bool:
+    """A VCF whose meta lines were cut off is still known by its eight columns."""
+    with open_text(path, "replace") as file:
+        titles = 0
+        for line in islice(file, 100_000):
+            if _START.match(line):
+                return True
+            if (titles := titles + (line[:2] not in ("##", '"#'))) > _MOST_TITLE_LINES:
+                break
+    return False
+
+
+def check_bgzip_end(path: Path) -> None:
+    """Cut between two blocks, a bgzipped file would still be valid gzip."""
+    if is_bgzipped(path):
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - len(_BGZIP_END), 0))
+            if file.read() != _BGZIP_END:
+                raise InputError("is truncated: its bgzip end marker is missing", path)
+
+
+def read_header(path: Path) -> list[str]:
+    """The lines down to that of the columns. A BCF has them as text too."""
+    lines = []
+    with open_text(path, "replace") as file:
+        for line in file:
+            lines.append(line)
+            if re.match(_COLUMNS, line, re.IGNORECASE) and line.endswith("\n"):
+                return lines
+    if lines and lines[-1].startswith("#"):
+        raise InputError("is truncated: it ends within its VCF header", path)
+    lacking = "it has no line of eight columns, #CHROM to INFO, with tabs between them"
+    raise InputError(f"is not a readable VCF: {lacking}", path)
+
+
+@contextmanager
+def open_vcf(path: Path, limit: Limit = STREAM) -> Iterator["Vcf"]:
+    check_bgzip_end(path)
+    header = read_header(path)
+    is_bcf = header[0].startswith("BCF\x02")
+    if is_bcf or limit is not STREAM:
+        check_size(path, limit)
+    if not is_bcf:
+        with open_text(path, "replace", limit) as file:
+            yield Vcf.of(path, list(islice(file, len(header))), text_blocks(file))
+    else:
+        with quiet_htslib():
+            lines = _bcf_lines(path)
+            header = next(lines).splitlines(keepends=True)
+            yield Vcf.of(path, header, iter(lambda: "".join(islice(lines, 10_000)), ""))
+
+
+def _bcf_lines(path: Path) -> Iterator[str]:
+    import pysam
+
+    try:
+        with pysam.VariantFile(str(path.resolve())) as bcf:
+            yield str(bcf.header)
+            yield from map(str, bcf)
+    except (OSError, ValueError, NotImplementedError) as error:
+        raise InputError("is truncated or corrupt", path) from error
+
+
+@dataclass
+class Vcf:
+    path: Path
+    header: str  # the meta lines
+    names: list[str]  # of the sample columns
+    header_lines: int
+    blocks: Iterator[str]  # many lines at a time
+    skipped: int = 0
+
+    @classmethod
+    def of(cls, path: Path, header: list[str], blocks: Iterator[str]) -> "Vcf":
+        *meta, columns = header
+        if "\ufffd" in columns:
+            raise InputError(f"its line of columns {NOT_UTF8}", path)
+        names = [name.strip('" ') for name in columns.rstrip().split("\t")[9:]]
+        if len(set(names)) < len(names):
+            raise InputError("has two sample columns of one name", path)
+        # A spreadsheet quotes some lines.
+        text = "\n".join(line.strip().removeprefix('"') for line in meta)
+        return cls(path, text, names, len(header), blocks)
+
+    @property
+    def contig_lengths(self) -> dict[str, int]:
+        return {name: int(size) for name, size in _CONTIG.findall(self.header) if int(size)}
+
+    @property
+    def body(self) -> Iterator[str]:
+        """The lines below the header, many at a time, each with its end."""
+        for text in self.blocks:
+            if not text.endswith("\n") and not self._is_whole(text.rpartition("\n")[2]):
+                raise InputError("is truncated: it ends within a record", self.path)
+            yield text if text.endswith("\n") else text + "\n"
+
+    def _is_whole(self, line: str) -> bool:
+        """Whether a last line has every column, and every value that FORMAT and the header ask."""
+        cells = line.replace('"', "").split("\t")
+        if len(cells) < self._width:
+            return not line.strip()
+        last, alts = cells[self._width - 1], cells[4].count(",") + 1
+        if last in (".", "./."):
+            return True
+        if self.names:
+            keys, values = cells[8].split(":"), last.split(":")
+            return len(values) == len(keys) and self._is_full("FORMAT", keys[-1], values[-1], alts)
+        key, equals, value = last.rpartition(";")[2].partition("=")
+        if key and not equals:  # a flag, or the start of some key
+            return f"##INFO=<ID={key}," in self.header or "##INFO" not in self.header
+        return self._is_full("INFO", key, value, alts)
+
+    def _is_full(self, section: str, key: str, value: str, alts: int) -> bool:
+        """Whether a field has as many values as the header declares, or else the standard."""
+        declared = re.findall(rf"##{section}=<ID=([^,]+),Number=([AR]|\d{{1,9}}),", self.header)
+        count = {"AD": "R", **dict(declared), "GT": "2"}.get(key, "1")
+        wanted = {"A": alts, "R": alts + 1}.get(count) or int(count)
+        parts = re.split("[/|]" if key == "GT" else ",", value)
+        return value == "." or (all(parts) and len(parts) >= wanted)
+
+    @property
+    def _width(self) -> int:
+        return 9 + len(self.names) if self.names else 8
+
+    def variant_lines(self, coding_only: bool) -> Iterator[str]:
+        """With `coding_only`, a large file gives only the lines that may be coding."""
+        blocks, first, count = self._variants(), [], 0
+        while count <= SMALL_FILE and (block := next(blocks, None)):
+            first.append(block)
+            count += len(block[0])
+        for lines, sites in chain(first, blocks):
+            kept = lines[_near_genes(sites)] if coding_only and count > SMALL_FILE else lines
+            self.skipped += len(lines) - len(kept)
+            yield from kept
+
+    def _variants(self) -> Iterator[tuple[NDArray[np.object_], NDArray[np.void]]]:
+        """The lines that hold a variant, and their sites. Any that is no record must be blank."""
+        done = self.header_lines
+        for text in self.body:
+            lines = text.split("\n")
+            if filled := list(filter(str.strip, lines)):
+                if (sites := _sites(filled, self._width)) is None:
+                    number, line = next(
+                        (number, line)
+                        for number, line in enumerate(lines, done + 1)
+                        if line.strip() and _sites([line], self._width) is None
+                    )
+                    raise InputError(_fault(line, number, self._width), self.path)
+                is_variant = ~np.fromiter(map(NO_VARIANT.__contains__, sites["alt"]), bool)
+                yield np.array(filled, object)[is_variant], sites[is_variant]
+            done += len(lines) - 1
+
+
+def _sites(lines: list[str], columns: int) -> NDArray[np.void] | None:
+    """None unless all are records. This sets the speed for a whole genome."""
+    # Before 2.3, numpy only warns as it takes a spreadsheet's 1.4E+08 for a whole number.
+    with suppress(ValueError), warnings.catch_warnings(action="error"):
+        sites = np.loadtxt(lines, _SITE, None, "\t", usecols=(0, 1, 3, 4, columns - 1), ndmin=1)
+        if 0 <= sites["position"].min() <= sites["position"].max() <= MAX_POSITION:
+            return sites
+    return None
+
+
+def _near_genes(sites: NDArray[np.void]) -> Mask:
+    """Which may be coding, on either build."""
+    indices = {name: index for index, name in enumerate(CHROMOSOMES)}
+    contig = Texts.of(sites["contig"]).map(
+        lambda name: indices.get(chromosome(name.strip('"')) or "", -1), int
+    )
+    start = locus(contig, sites["position"] - 1)
+    return may_be_coding(start, start + np.fromiter(map(len, sites["ref"]), int))
+
+
+def _fault(line: str, number: int, columns: int) -> str:
+    cells = line.split("\t")
+    if line.startswith("#"):
+        return f"has a second header at line {number}; give the joined files one by one"
+    if len(cells) < columns:
+        return f"is corrupt: line {number} has {len(cells)} of {columns} columns between tabs"
+    cause = f"is corrupt at line {number}: POS is {cells[1][:40]!r}, not a position in digits"
+    if re.fullmatch(ROUNDED, cells[1]):
+        return f"{cause}; a spreadsheet has rounded it, so give the original file"
+    return cause

@@ -1,0 +1,1 @@
+"""The public verbs and objects, which join the layers below."""

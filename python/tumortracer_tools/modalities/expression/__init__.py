@@ -1,1 +1,0 @@
-"""Gene expression."""

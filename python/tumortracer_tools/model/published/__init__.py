@@ -1,0 +1,1 @@
+"""Prediction with the two published methods. papers/ fits them."""

@@ -1,0 +1,145 @@
+"""Everything that a tumour's report says, as the JSON from which its pages are made."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tumortracer_tools.features.expression.sex_check import SEX_CHECK
+from tumortracer_tools.features.findings.profiles import ClassProfiles
+from tumortracer_tools.features.findings.reporter import Summary
+from tumortracer_tools.features.findings.tumour import Tumour
+from tumortracer_tools.features.registry import EVIDENCE
+from tumortracer_tools.kinds import Kind
+from tumortracer_tools.model.model import StoredModel
+from tumortracer_tools.model.scores import Scores
+from tumortracer_tools.taxonomy import OTHER, site_name, type_name
+from tumortracer_tools.version import __version__
+from tumortracer_tools.wording import RESEARCH_USE, amount, measure_of
+
+from .evidence import evidence
+from .explanation import Explained
+from .next_steps import next_steps
+from .patient import clinical_context
+from .trust import trust
+
+FORMAT_VERSION = 1
+
+
+def content(
+    model: StoredModel,
+    profiles: ClassProfiles,
+    scores: Scores,
+    at: int,
+    explained: Explained,
+    prediction: dict[str, Any],
+) -> dict[str, Any]:
+    """`at` is the sample's row in `scores`, and `prediction` its row of the predictions table."""
+    tumour, measure, ranked = explained.tumour, measure_of(model.method), bool(explained.sites)
+    ranking, setting = _ranking(model, scores, at, explained), scores.settings[at]
+    label, used = (explained.types[0], scores.inputs[at]) if ranked else ("", ())
+    sex_checks = (measured.info.accounting.get(SEX_CHECK) for measured in tumour.inputs.values())
+    return {
+        "format": FORMAT_VERSION,
+        "sample": tumour.sample,
+        "headline": _headline(prediction, measure),
+        "warnings": [f"The patient is {text}." for text in sex_checks if text],
+        "measure": measure,
+        "prediction": prediction,
+        "ranking": ranking,
+        "unnamed": _unnamed(model, scores, at) if ranked and measure == "probability" else None,
+        "trust": trust(model, setting, prediction) if ranked else None,
+        "context": clinical_context(model, tumour.context),
+        "findings": findings(tumour, used, profiles, label),
+        "next_steps": next_steps(model, setting, prediction, ranking),
+        "evidence": evidence(explained, profiles, ranking[0]["value"]) if ranking[1:] else None,
+        "figures": figures_of(tumour, used, profiles, label),
+        "sex": tumour.context.sex,
+        "inputs": {
+            kind: {
+                "used": kind in scores.inputs[at],
+                "assay": measured.info.assay.name,
+                "build": measured.info.build,
+                "problems": list(measured.info.problems),
+                "accounting": dict(measured.info.accounting),
+            }
+            for kind, measured in tumour.inputs.items()
+        },
+        "model": about_model(model),
+        "tumortracer": __version__,
+        "notice": RESEARCH_USE,
+    }
+
+
+def about_model(model: StoredModel) -> dict[str, Any]:
+    return {
+        "name": model.name,
+        "method": model.method,
+        "fingerprint": model.fingerprint,
+        "adapted_from": model.provenance.get("parent"),
+        "trained_with": model.manifest.trained_with,
+        "patients": model.provenance.get("patients"),
+        "source": model.provenance.get("source", ""),
+    }
+
+
+def findings(tumour: Tumour, used: Sequence[Kind], profiles: ClassProfiles, label: str) -> Summary:
+    """What was found, whatever the model makes of it. An unusable input shows nothing."""
+    found: Summary = {}
+    for kind, measured in tumour.inputs.items():
+        if not measured.info.problems:
+            summarise = EVIDENCE[kind].reporter.summary
+            found |= summarise(measured, profiles, label if kind in used else None, tumour.context)
+    return found
+
+
+def figures_of(
+    tumour: Tumour, used: Sequence[Kind], profiles: ClassProfiles, label: str
+) -> Summary:
+    """The numbers behind them: the tumour beside the usual picture of one cancer type."""
+    return {
+        name: picture
+        for kind in used
+        for name, figure in EVIDENCE[kind].reporter.figures.items()
+        if (picture := figure.numbers(tumour.inputs[kind], profiles, label))
+    }
+
+
+def _headline(prediction: dict[str, Any], measure: str) -> str:
+    if prediction["called"] != "yes":
+        return f"No call, because {prediction['reason']}."
+    site, label = prediction["site"], prediction["cancer_type"]
+    text = (
+        f"The likely origin is {site_name(site)} "
+        f"({measure} {amount(prediction['site_probability'], measure)})"
+    )
+    if label != site:
+        text += f", as {type_name(label)} ({amount(prediction['type_probability'], measure)})"
+    return f"{text}."
+
+
+def _ranking(
+    model: StoredModel, scores: Scores, at: int, explained: Explained
+) -> list[dict[str, Any]]:
+    place = {site: column for column, site in enumerate(model.sites)}
+    alone = {
+        kind: sites[at] for kind, sites in scores.by_input.items() if not np.isnan(sites[at, 0])
+    }
+    bare = scores.without_context
+    return [
+        {
+            "site": site,
+            "site_name": site_name(site),
+            "cancer_type": label,
+            "type_name": type_name(label),
+            "value": float(scores.sites[at, place[site]].round(4)),
+            "by_input": {kind: float(sites[place[site]].round(4)) for kind, sites in alone.items()},
+            "without_context": None if bare is None else float(bare[at, place[site]].round(4)),
+        }
+        for site, label in zip(explained.sites, explained.types, strict=True)
+    ]
+
+
+def _unnamed(model: StoredModel, scores: Scores, at: int) -> float:
+    is_other = [site == OTHER for site in model.classes.values()]
+    return float(scores.types[at, is_other].sum().round(4))

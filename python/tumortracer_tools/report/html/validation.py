@@ -1,0 +1,46 @@
+"""The page that sets an adapted model beside its parent, on the same held-out tumours."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from tumortracer_tools.evaluation import metrics
+from tumortracer_tools.model.model import StoredModel
+from tumortracer_tools.taxonomy import site_name
+from tumortracer_tools.training.adaptation.amendment import Amendment
+from tumortracer_tools.training.adaptation.comparison import Comparison
+from tumortracer_tools.version import __version__
+from tumortracer_tools.wording import RESEARCH_USE
+
+from . import templates
+
+
+def validation_page(
+    model: StoredModel,
+    changes: Sequence[Amendment],
+    before: pd.DataFrame,
+    after: pd.DataFrame,
+    labels: pd.DataFrame,
+) -> str:
+    templates().filters |= {"site_name": site_name, "percent": _percent}
+    local, whole = model.provenance["local"], Comparison("", before, after, labels)
+    by_site = [metrics.per_class(one).to_dict("records") for one in whole.answers]
+    page = templates().get_template("validation.html")
+    return page.render(
+        model=model,
+        parent=model.provenance["parent"],
+        local=local,
+        untested=[site for site in model.sites if site not in local["sites"]],
+        whole=whole,
+        by_site=zip(*by_site, strict=True),
+        calibrations=[metrics.calibration(one).to_dict("records") for one in whole.answers],
+        changes=[(one, Comparison(one.combination.name, before, after, labels)) for one in changes],
+        target=metrics.TARGET_ACCURACY,
+        version=__version__,
+        notice=RESEARCH_USE,
+    )
+
+
+def _percent(share: float, digits: int = 0) -> str:
+    return "n/a" if np.isnan(share) else f"{share:.{digits}%}"

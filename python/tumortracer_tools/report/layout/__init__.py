@@ -1,0 +1,59 @@
+"""A report's sections, in order: first the clinician's, and then the evidence behind them."""
+
+from collections.abc import Iterator
+
+from tumortracer_tools.features.registry import EVIDENCE
+
+from . import answer, evidence
+from .blocks import Block, Cell, Paragraph, Report, Section, TableBlock, is_called
+
+
+def sections(report: Report) -> Iterator[Section]:
+    called = is_called(report)
+    best = report["ranking"][0]["type_name"] if report["ranking"] else ""
+    usual = f"Beside the usual picture of {best}" if called else "Beside the best-ranked type"
+    parts = [
+        ("summary", "", answer.summary(report)),
+        (
+            "ranking",
+            "Sites in the order to examine them" if called else "Ranking only: not an answer",
+            answer.ranking(report),
+        ),
+        ("findings", "Found in this tumour", finding_blocks(report)),
+        (
+            "next",
+            "Stains that would support it" if called else "What would settle it",
+            answer.next_steps(report),
+        ),
+        ("trust", "How far to trust it", answer.trust(report)),
+        (
+            "evidence",
+            "Evidence" if called else "Evidence on the ranking",
+            evidence.evidence(report),
+        ),
+        ("figures", usual, _drawings(report, best)),
+        ("inputs", "Inputs and versions", evidence.inputs(report)),
+    ]
+    for name, title, made in parts:
+        if blocks := list(made):
+            yield Section(name, title, blocks)
+
+
+def finding_blocks(report: Report) -> Iterator[Block]:
+    usable = [kind for kind, facts in report["inputs"].items() if not facts["problems"]]
+    rows = [row for kind in usable for row in EVIDENCE[kind].reporter.rows(report["findings"])]
+    rows.sort(key=lambda row: not row.is_alteration)
+    if cells := [[Cell(row.title), Cell(row.text, row.note)] for row in rows]:
+        yield TableBlock("found", [], [22, 78], cells)
+        yield Paragraph(
+            "Only what the assay measured, in cancer genes; low purity can hide a change. "
+            "Not reviewed for clinical meaning.",
+            "note",
+        )
+
+
+def _drawings(report: Report, type_name: str) -> Iterator[Block]:
+    for kind in report["inputs"]:
+        for name, figure in EVIDENCE[kind].reporter.figures.items():
+            if name in report["figures"]:
+                yield figure.draw(report["figures"][name], f"Usual in {type_name}")

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import TextIO
 
@@ -22,7 +22,7 @@ from .text import ZERO_BYTES, open_text, text_blocks
 
 FENCE = "```"  # of Markdown, around a pasted table
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
-_MAY_BE_FILLER = re.compile(r'[\s",;]*+(?:#|`|total|grand |(NA[\s",;]*+)?$)', re.IGNORECASE)
+_MAY_BE_FILLER = re.compile(r'\n(?:[^\S\n]|[",;])*+(?:#|`|total|grand |\n|NA[\s",;]*\n)', re.I)
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,15 @@ class TableRows:
                 if "\0" in text:
                     raise InputError(ZERO_BYTES, self.path)
                 block = io.StringIO(text).readlines()
+                if self._are_plain(block):
+                    yield text, list(range(done + 1, done + 1 + len(block)))
+                    done += len(block)
+                    continue
                 rows, numbers, end = [], [], 0
                 for index, line in enumerate(block):
                     if index < end:  # within a quoted cell
                         continue
-                    if not self._is_plain(line):
+                    if not self._are_plain([line]):
                         below = _lines_below(block, index, file)
                         cells, taken = self._row(line, below, done + index + 1)
                         line, end = self._written(cells), index + taken
@@ -57,19 +61,22 @@ class TableRows:
                 if rows:
                     yield "".join(rows), numbers
 
-    def _is_plain(self, line: str) -> bool:
-        """Whether this is a row beyond doubt, which pandas can have as it is."""
-        if line[-1] != "\n" or line == self.header_line or _MAY_BE_FILLER.match(line):
+    def _are_plain(self, lines: list[str]) -> bool:
+        """Whether these are rows beyond doubt, which pandas can have as they are."""
+        text = "\n" + "".join(lines)
+        if text[-1] != "\n" or self.header_line in lines or _MAY_BE_FILLER.search(text):
             return False
-        if '"' in line:
-            parts = line.split('"')
-            line = '"'.join(parts[::2])
+        if '"' in text:
+            parts = text.split('"')
+            text = '"'.join(parts[::2])
             # A space before an opening mark would make pandas read the mark as a character.
-            if len(parts) % 2 == 0 or (' "' in line and self.delimiter != " "):
+            if text.count("\n") <= len(lines) or (' "' in text and self.delimiter != " "):
                 return False
-        if self.delimiter == " " and (line[0] == " " or line[-2] == " " or "  " in line):
+            lines = text.split("\n")[1:-1]
+        if self.delimiter == " " and re.search(r"\n | \n|  ", text):
             return False
-        return self.fewest_cells <= line.count(self.delimiter) + 1 <= self.width
+        delimiters = set(map(str.count, lines, repeat(self.delimiter)))
+        return self.fewest_cells <= min(delimiters) + 1 and max(delimiters) < self.width
 
     def _row(self, line: str, below: Iterator[str], number: int) -> tuple[list[str], int]:
         """The cells of the row that starts here, none if it is filler, and its number of lines."""

@@ -1,12 +1,15 @@
-"""The three encoders of format 1 as formulas. Stored graphs depend on every number here."""
+"""The three encoders of format 1 as data. Stored graphs depend on every number here."""
 
+import tomllib
 from collections.abc import Mapping, Sequence
 from itertools import permutations
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tumortracer_tools.features import names
+from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.calls.encoding.hotspots import DOUBLETS, gene_of
 from tumortracer_tools.features.calls.encoding.spectrum import spectrum_definitions
 from tumortracer_tools.features.encoding.definitions import Definitions, Input, Measurement
@@ -14,28 +17,40 @@ from tumortracer_tools.features.encoding.sampling import indices_in
 from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS
 from tumortracer_tools.kinds import Kind
 
-SHARED = Definitions(
-    {
-        **{
-            f"{kind}_{name}": Measurement(kind, assays, "assay")
-            for kind in ("calls", "segments")
-            for name, assays in (("panel", ["panel"]), ("wide", ["exome", "genome"]))
-        },
-        "stated_burden": Measurement("calls", [names.NONSYNONYMOUS], fill=None),
-        "expression_given": Measurement("expression", ["transcriptome"], "assay"),
-    },
-    variables={"burden": "fill(stated_burden, 0)"},
-)
+FORMULAS = tomllib.loads(Path(__file__).with_name("formulas.toml").read_text("utf-8"))
 
 
 class Migrated(NamedTuple):
     definitions: Definitions
     inputs: dict[Kind, Input]
-    fingerprints: dict[Kind, str]  # the dense patterns in which novelty was looked for
+    patterns: dict[Kind, str]  # formulas, by which an unfamiliar input was found
 
 
-def exome(_: str, old: Mapping[str, Any]) -> Migrated:
-    arm_of_bin = indices_in([name.partition(":")[0] for name in old["bins"]], old["arms"])
+def shared_definitions(schema: Mapping[str, Any]) -> Definitions:
+    """What any model's formulas can name, whichever encoders it has."""
+    measurements = {
+        "promoter_changes": Measurement("calls", [TERT_PROMOTER], "changes"),
+        "altered_share": Measurement("segments", [names.ALTERED_SHARE], fill=None),
+        "changed_genes": Measurement("segments", [str(names.CALL)], "nonzero"),
+        "calls_panel": Measurement("calls", ["panel"], "assay"),
+        "calls_wide": Measurement("calls", ["exome", "genome"], "assay"),
+        "segments_panel": Measurement("segments", ["panel"], "assay"),
+        "segments_wide": Measurement("segments", ["exome", "genome"], "assay"),
+        "stated_burden": Measurement("calls", [names.NONSYNONYMOUS], fill=None),
+        "expression_given": Measurement("expression", ["transcriptome"], "assay"),
+    }
+    panel_genes = len(schema["panel"]["expert"]["genes"]) if "panel" in schema else 0
+    band = FORMULAS["variables"]["band"].format(full_panel=0.75 * panel_genes)
+    return Definitions(measurements, variables=FORMULAS["variables"] | {"band": band})
+
+
+def _dna_inputs(name: str, calls: list[str], segments: list[str]) -> dict[Kind, Input]:
+    return {"calls": Input(f"{name}_calls", calls), "segments": Input(f"{name}_segments", segments)}
+
+
+def exome(name: str, old: Mapping[str, Any]) -> Migrated:
+    formulas = FORMULAS[name]
+    arm_of_bin = indices_in([bin_name.partition(":")[0] for bin_name in old["bins"]], old["arms"])
     before_step = np.flatnonzero(np.diff(arm_of_bin) == 0)
     definitions = spectrum_definitions(old["usual_spectrum"]) | Definitions(
         measurements={
@@ -55,55 +70,14 @@ def exome(_: str, old: Mapping[str, Any]) -> Migrated:
             "bin_of_gene": indices_in(old["copy_gene_bins"], old["bins"]),
             "before_step": before_step.tolist(),
         },
-        variables={
-            "exome_calls": "sum(calls_wide) & (burden > 0)",
-            "exome_segments": "sum(segments_wide) & sum(known(stated_bins))",
-            "weight": "1 / sqrt(1 + burden / 300)",
-            "trust": "sqrt(burden / (burden + 20))",
-            "arms": "fill(stated_arms, 0)",
-            "bins": "fill(stated_bins, take(arms, arm_of_bin))",
-            "spread": "sqrt(mean(clip(bins, -1, 1) ** 2) + 0.06 ** 2)",
-            "shape": "tanh(bins / (1.5 * spread))",
-            "focal": "fill(copy_genes - take(bins, bin_of_gene), 0)",
-            "steps": "abs(take(shape, before_step + 1) - take(shape, before_step))",
-            "peaks": "tanh(sign(focal) * max(abs(focal) / spread - 1, 0) / 3)",
-        },
+        variables=formulas["variables"],
     )
-    calls = [
-        "1",
-        "(log1p(burden) - 4) / 1.5",
-        "exp(-((log1p(burden) - burden_levels) ** 2))",
-        "4 * sqrt(events / (burden + 20)) - 0.4",
-        "5 * (sqrt(substitutions) - sqrt(mean_substitutions)) * trust",
-        "5 * (sqrt(processes) - sqrt(mean_spectrum @ by_process)) * trust",
-        "log1p(processes * burden) / 2 - 0.7",
-        "5 * (sqrt(spectrum) - sqrt(mean_spectrum)) * trust",
-        "sqrt(min(genes, 2)) * weight",
-        "(truncating > 0) * weight",
-        "(hotspots > 0) * sqrt(weight)",
-    ]
-    segments = [
-        "1",
-        "log(spread / 0.2)",
-        "3 * mean(abs(shape) > 0.3) - 1",
-        "log1p(sum(steps > 0.3)) / 1.5 - 1.5",
-        "log1p(sum(abs(peaks) > 0.2)) / 1.5 - 1",
-        "tanh(arms / spread)",
-        "abs(tanh(arms / spread)) / 2",
-        "shape / 2",
-        "peaks",
-    ]
-    return Migrated(
-        definitions,
-        {"calls": Input("exome_calls", calls), "segments": Input("exome_segments", segments)},
-        {
-            "calls": "sqrt(spectrum * sum(sbs96) / (sum(sbs96) + 100))",
-            "segments": "shape / (norm(shape) + 4)",
-        },
-    )
+    inputs = _dna_inputs(name, formulas["calls"], formulas["segments"])
+    return Migrated(definitions, inputs, formulas["patterns"])
 
 
-def panel(_: str, stored: Mapping[str, Any]) -> Migrated:
+def panel(name: str, stored: Mapping[str, Any]) -> Migrated:
+    formulas = FORMULAS[name]
     # The first files of format 1 lack these parts, and their graphs have no columns for them.
     later = {"traits": [], "fraction_genes": [], "nonsense_genes": [], "genes_hit_twice": 0}
     old = {**later, **stored}
@@ -136,100 +110,37 @@ def panel(_: str, stored: Mapping[str, Any]) -> Migrated:
             "genes_hit_twice": list(range(len(genes)))[: old["genes_hit_twice"]],
             "reads_nonsense": [int(gene in old["nonsense_genes"]) for gene in disrupted],
             **{
-                name: indices_in([gene_of(member) for member in old[name]], genes)
-                for name in ("amplified_genes", "deleted_genes", "fraction_genes")
+                group: indices_in([gene_of(member) for member in old[group]], genes)
+                for group in ("amplified_genes", "deleted_genes", "fraction_genes")
             },
             **{
                 f"{group}_scale": scales.get(group, [1])
                 for group in ("unmeasured", "genes", "disrupted", "hotspots", "fractions")
             },
         },
-        variables={
-            "measured": "covered | hits",
-            "copy_measured": "known(copy_calls) | known(copy_ratios)",
-            "panel_calls": "known(stated_burden) & sum(measured)",
-            "panel_segments": "sum(copy_measured) > 0",
-            "panel_size": "where(panel_calls, sum(measured), sum(copy_measured))",
-            "coverage": "measured @ gene_rates + 0.01",
-            "count": "sum(kinds)",
-            "panel_weight": "1 / sqrt(1 + count / coverage / 20)",
-            "amplified": "(copy_calls >= 2) | (copy_ratios > 1)",
-            "deleted": "(copy_calls <= -1.5) | (copy_ratios < -1.1)",
-            "fractions": "stated_fractions * ~sum(calls_wide)",
-            "fraction_count": "max(sum(fractions > 0), 1)",
-            "top": "max(highest(fractions), 0.01)",
-            "average": "sum(fractions) / fraction_count",
-            "own": "take(fractions, fraction_genes)",
-            "own_weight": "panel_weight * (own > 0) * fractions_scale",
-        },
+        variables=formulas["variables"],
     )
-    calls = [
-        "1",
-        "log(coverage)",
-        "log1p(count / coverage) - 1.7",
-        "exp(-2 * (log1p(count / coverage) - count_levels) ** 2)",
-        "log1p(kinds) / 2",
-        "3 * kinds / (count + 3)",
-        "~take(measured, flagged_genes) * unmeasured_scale",
-        "sqrt(min(hits, 3)) * panel_weight * genes_scale",
-        "(take(hits, genes_hit_twice) > 1) / sqrt(1 + count / coverage / 6)",
-        "(disrupted | (truncated & reads_nonsense)) * panel_weight * disrupted_scale",
-        "(places > 0) * sqrt(panel_weight) * hotspots_scale",
-    ]
+    calls = list(formulas["calls"])
     if old["traits"]:
-        calls += ["log1p(join(traits, doublets)) * 0.6", "3 * join(traits, doublets) / (count + 3)"]
+        calls += formulas["traits"]
     if old["fraction_genes"]:
-        fractions = [
-            "1",
-            "3 * (top - 0.4)",
-            "3 * (average - 0.25)",
-            "4 * (sqrt(max(sum(fractions ** 2) / fraction_count - average ** 2, 0)) - 0.1)",
-            "0.7 * exp(-5 * log(top / fraction_levels) ** 2)",
-            "(own / top - 0.75) * own_weight",
-            "1.5 * (own - 0.35) * own_weight",
-        ]
-        calls += [f"({formula}) * (top >= 0.05)" for formula in fractions]
-    segments = [
-        "1",
-        "mean(copy_measured) - 1",
-        "log1p(sum(amplified))",
-        "log1p(sum(deleted))",
-        "take(amplified, amplified_genes)",
-        "take(deleted, deleted_genes)",
-    ]
-    inputs: dict[Kind, Input] = {
-        "calls": Input("panel_calls", calls),
-        "segments": Input("panel_segments", segments),
-    }
-    return Migrated(definitions, inputs, {})
+        calls += formulas["fractions"]
+    return Migrated(definitions, _dna_inputs(name, calls, formulas["segments"]), {})
 
 
 def expression(name: str, old: Mapping[str, Any]) -> Migrated:
     """A model may have two of these, so every name begins with the encoder's."""
-    variables = {
-        "$present": f"sum(known($tpm)) >= {old['fewest_genes']:d}",
-        "$count": "max(sum(known($tpm)), 1)",
-        "$logs": "log2(1 + max(fill($tpm, 0), 0))",
-        "$levels": "($logs - sum($logs) / $count) * known($tpm)",
-        "$mean": "known($tpm) @ $means / $count",
-        "$variance": "known($tpm) @ ($means ** 2 + $deviations ** 2) / $count - $mean ** 2",
-        "$stretch": "sqrt(max($variance, 0) / (sum($levels ** 2) / $count + 0.001))",
-        "$distance": "clip(($levels * $stretch + $mean - $means) / ($deviations + 0.7), -4, 4)",
-        "$encoded": f"$distance * known($tpm) * 0.3 * ({len(old['genes'])} / $count) ** 0.35",
-    }
-    prefix = f"{name}_"
+    prefix, counts = f"{name}_", {"fewest_genes": old["fewest_genes"], "genes": len(old["genes"])}
     definitions = Definitions(
         {f"{name}_tpm": Measurement("expression", names.GENE.of(old["genes"]), fill=None)},
         {f"{name}_means": old["means"], f"{name}_deviations": old["deviations"]},
         {
-            key.replace("$", prefix): formula.replace("$", prefix)
-            for key, formula in variables.items()
+            key.replace("$", prefix): formula.replace("$", prefix).format(**counts)
+            for key, formula in FORMULAS["expression"]["variables"].items()
         },
     )
-    encoded = f"{name}_encoded"
-    return Migrated(
-        definitions, {"expression": Input(f"{name}_present", [encoded])}, {"expression": encoded}
-    )
+    columns = Input(f"{name}_present", [f"{name}_encoded"])
+    return Migrated(definitions, {"expression": columns}, {"expression": f"{name}_encoded"})
 
 
 ENCODERS = {"exome": exome, "panel": panel, "core_genes": expression, "marker_genes": expression}

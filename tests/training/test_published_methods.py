@@ -10,7 +10,7 @@ from tumortracer_tools.library.model import Model, load_model
 from tumortracer_tools.model.manifest import NEVER, Manifest, Toome, TumorTracer
 from tumortracer_tools.model.predict import predict
 from tumortracer_tools.model.published.tumortracer import inputs
-from tumortracer_tools.model.published.votes import require_confidence, tally
+from tumortracer_tools.model.published.votes import Votes, require_confidence, tally
 from tumortracer_tools.papers.forests import Forest, Tree
 from tumortracer_tools.papers.toome_genes import Candidates, top
 from tumortracer_tools.papers.tumortracer import site_forests
@@ -197,9 +197,9 @@ def test_held_out_rows_reach_neither_ranking_nor_forest():
     results = []
     for matrix in (values, leaky):
         given = Candidates(pd.DataFrame(), codes, pd.DataFrame(), matrix)
-        importance = given.importance(rows, [0], 1)
+        importance = given.importance(rows, [0])
         columns = top(importance, 5)
-        results.append((importance, given.forest(columns, rows, [0], 1).votes(values[:, columns])))
+        results.append((importance, given.forest(columns, rows, [0]).votes(values[:, columns])))
     np.testing.assert_equal(*results)
 
 
@@ -219,7 +219,7 @@ def small_model():
 )
 def test_votes_become_a_call_only_when_clear(votes, reason):
     cohort = Cohort.of([table("calls", {"T": {}})])
-    scores = tally(small_model(), cohort, np.array([votes]), ["calls"], [[]], np.sum)
+    scores = tally(small_model(), cohort, Votes(np.array([votes]), ["calls"], [[]]))
     (reasons,) = require_confidence(scores, [0.3]).reasons
     assert (reason in reasons[0].message) if reason else not reasons
 
@@ -230,6 +230,7 @@ def test_a_fold_meets_a_threshold_learned_without_it():
     labels = pd.DataFrame({"site": np.where(fold, "b", "a"), "role": "tumour"}, index=names)
     cohort = Cohort.of([table("calls", {name: {} for name in names})])
     votes = np.tile([0.9, 0, 0.1, 0], (60, 1))  # right in the first fold, wrong in the second
-    labels["label"] = labels["site"]
-    held_out = validate(small_model(), {}, "calls", cohort, labels, fold, votes, [[]] * 60, np.sum)
+    labels = labels.assign(label=labels["site"], fold=fold)
+    model, votes = small_model(), Votes(votes, ["calls"] * 60, [[]] * 60)
+    held_out = validate(model, model.manifest.method, cohort, labels, votes)
     assert held_out["called"].tolist() == ["no"] * 30 + ["yes"] * 30

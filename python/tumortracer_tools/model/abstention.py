@@ -9,7 +9,7 @@ from tumortracer_tools.arrays import Indices, Probabilities
 from tumortracer_tools.features.clinical.likelihoods import Exclusion, PatientContext
 from tumortracer_tools.taxonomy import OTHER, site_name
 
-from .manifest import NEVER, Assumptions, Condition, Ensemble, Unnamed, Veto
+from .manifest import NEVER, Assumptions, Condition, Disagreement, Ensemble, Unnamed
 from .scorer import Scorer
 from .scores import LOW_PROBABILITY, Reason, Scores
 from .stacking import site_probabilities, type_probabilities
@@ -21,62 +21,56 @@ def vetoed(
     rows: Indices,
     assume: Assumptions,
     context: Probabilities,
-    answers: Sequence[str],
+    sites: Probabilities,
 ) -> list[list[Reason]]:
-    """For each row, the manifest's vetoes that hold. `answers` are the best-ranked sites."""
+    """For each row, the manifest's vetoes that hold. `sites` are the rows' probabilities."""
     reasons: list[list[Reason]] = [[] for _ in rows]
-    scope, best = scorer.scope(rows, assume), np.array(answers)
+    scope, classes = scorer.scope(rows, assume), scorer.classes
     for veto in ensemble.vetoes:
         asked = np.flatnonzero(scope.holds(veto.applies))
         if not len(asked):
             continue
-        found = _check(veto, ensemble, scorer, rows[asked], assume, context[asked], best[asked])
-        for at, message in found:
-            earlier = reasons[asked[at]]
-            if not (isinstance(veto, Unnamed) and any(r.code == veto.unless for r in earlier)):
-                earlier.append(Reason(veto.code, message))
+        if isinstance(veto, Condition):
+            for at in asked[scorer.scope(rows[asked], assume).holds(veto.when)]:
+                reasons[at].append(Reason(veto.code, veto.message))
+            continue
+        assumed = assume | veto.assume
+        types = type_probabilities(ensemble, scorer, rows[asked], assumed, context[asked])
+        if isinstance(veto, Unnamed):
+            for at in asked[types @ [site == OTHER for site in classes.values()] > 0.5]:
+                if not any(reason.code == veto.unless for reason in reasons[at]):
+                    reasons[at].append(Reason(veto.code, veto.message))
+        else:
+            second_opinion = site_probabilities(classes, types, ensemble.spread)
+            for at, message in _disagreements(veto, classes, sites[asked], second_opinion):
+                reasons[asked[at]].append(Reason(veto.code, message))
     return reasons
 
 
-def _check(
-    veto: Veto,
-    ensemble: Ensemble,
-    scorer: Scorer,
-    rows: Indices,
-    assume: Assumptions,
-    context: Probabilities,
-    answers: np.ndarray,
+def _disagreements(
+    veto: Disagreement, classes: Mapping[str, str], first: Probabilities, second: Probabilities
 ) -> Iterator[tuple[int, str]]:
-    if isinstance(veto, Condition):
-        holds = scorer.scope(rows, assume).holds(veto.when)
-        return ((at, veto.message) for at in np.flatnonzero(holds).tolist())
-    types = type_probabilities(ensemble, scorer, rows, assume | veto.assume, context)
-    if isinstance(veto, Unnamed):
-        holds = types @ [site == OTHER for site in scorer.classes.values()] > 0.5
-        return ((at, veto.message) for at in np.flatnonzero(holds).tolist())
-    sites = site_probabilities(scorer.classes, types, ensemble.spread)
-    names = np.array(sorted(set(scorer.classes.values()) - {OTHER}))
-    leaders = names[np.nan_to_num(sites).argmax(axis=1)]
-    holds = (leaders != answers) & (sites.max(axis=1) >= veto.least)
+    """The rows in which the `second` opinion of the sites has another leader, with messages."""
+    names = np.array(sorted(set(classes.values()) - {OTHER}))
+    answers, leaders = (names[np.nan_to_num(sites).argmax(axis=1)] for sites in (first, second))
+    holds = (leaders != answers) & (second.max(axis=1) >= veto.least)
     if veto.answers is not None:
         holds &= np.isin(answers, veto.answers)
-    return (
-        (at, veto.message.replace("{site}", site_name(leaders[at])))
-        for at in np.flatnonzero(holds).tolist()
-    )
+    for at in np.flatnonzero(holds).tolist():
+        yield at, veto.message.replace("{site}", site_name(leaders[at]))
 
 
 def conflicts(
     contexts: Sequence[PatientContext], classes: Mapping[str, str], types: Probabilities
 ) -> list[list[Reason]]:
-    """Ruling out what `types`, the evidence alone, points to would make a runner-up look sure."""
+    """No call where the context rules out what `types` points to: a runner-up would look sure."""
     names = sorted(set(classes.values()) - {OTHER})
-    stating: dict[Exclusion, list[int]] = {}
+    rows_by_rule: dict[Exclusion, list[int]] = {}
     for at, context in enumerate(contexts):
         for rule in context.exclusions:
-            stating.setdefault(rule, []).append(at)
-    found: dict[tuple[int, Exclusion], Reason] = {}
-    for rule, rows in stating.items():
+            rows_by_rule.setdefault(rule, []).append(at)
+    broken: dict[tuple[int, Exclusion], Reason] = {}
+    for rule, rows in rows_by_rule.items():
         misfits = rule.rules_out(classes)
         by_class = site_probabilities(classes, types[rows] * misfits, "all")
         is_out = [site in rule.sites for site in names]
@@ -86,9 +80,9 @@ def conflicts(
         for at in np.flatnonzero(points_there & (ruled_out.sum(axis=1) > rule.limit)).tolist():
             site = site_name(names[ruled_out[at].argmax()])
             message = f"the inputs contradict each other: they point to {site}, but {rule.words}"
-            found[rows[at], rule] = Reason(rule.code, message)
+            broken[rows[at], rule] = Reason(rule.code, message)
     return [
-        [found[at, rule] for rule in context.exclusions if (at, rule) in found]
+        [broken[at, rule] for rule in context.exclusions if (at, rule) in broken]
         for at, context in enumerate(contexts)
     ]
 
@@ -96,7 +90,7 @@ def conflicts(
 def with_calls_kept(
     scores: Scores, plain: Scores, contexts: Sequence[PatientContext], classes: Mapping[str, str]
 ) -> Scores:
-    """A call that is made without the histology, in `plain`, stands if the histology fits it.
+    """Keep each call of `plain`, the scores without the histology, that the histology fits.
 
     The histology then only chooses among the types of each site.
     """

@@ -7,23 +7,14 @@ import numpy as np
 
 from tumortracer_tools.arrays import Indices, Probabilities
 from tumortracer_tools.features.clinical.likelihoods import likelihoods, patient_contexts
-from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.encoding.formula import Scope
 from tumortracer_tools.kinds import KINDS, Kind
-from tumortracer_tools.taxonomy import OTHER
 
 from .abstention import conflicts, low_probability, vetoed, with_calls_kept
 from .manifest import NEVER, Assumptions, Ensemble
-from .model import StoredModel
 from .scorer import Scorer
 from .scores import UNUSABLE, Scores, marked_inputs
 from .stacking import ANY_INPUT, first_that_holds, site_probabilities, type_probabilities
-
-
-def score(model: StoredModel, ensemble: Ensemble, cohort: Cohort) -> Scores:
-    graphs = {name: graph.run for name, graph in model.graphs.items()}
-    scorer = Scorer(ensemble, model.classes, graphs, cohort)
-    return decide(ensemble, scorer, scorer.rows, {})
 
 
 def only(*kinds: Kind) -> Assumptions:
@@ -38,16 +29,15 @@ def decide(ensemble: Ensemble, scorer: Scorer, rows: Indices, assume: Assumption
     if not any(scorer.cohort.context[sample].histology for sample in scores.samples):
         return scores
     plain = with_thresholds(ensemble, scope, weigh(ensemble, scorer, rows, assume, histology=False))
-    return with_calls_kept(
-        scores, plain, patient_contexts(scorer.cohort, scores.samples, classes), classes
-    )
+    contexts = patient_contexts(scorer.cohort, scores.samples, classes)
+    return with_calls_kept(scores, plain, contexts, classes)
 
 
 def with_thresholds(ensemble: Ensemble, scope: Scope, scores: Scores) -> Scores:
     limits = [(limit.call, limit.shortlist) for limit in ensemble.thresholds] + [(NEVER, None)]
     chosen = first_that_holds(scope, [limit.when for limit in ensemble.thresholds])
     call, shortlist = np.array(limits, float)[chosen].T
-    reasons, best = [list(found) for found in scores.reasons], scores.sites.max(axis=1).tolist()
+    reasons, best = [list(why) for why in scores.reasons], scores.sites.max(axis=1).tolist()
     for at, (why, setting) in enumerate(zip(reasons, scores.settings, strict=True)):
         if setting and all(reason.code == UNUSABLE for reason in why):
             why += low_probability(setting, best[at], call[at])
@@ -57,7 +47,7 @@ def with_thresholds(ensemble: Ensemble, scope: Scope, scores: Scores) -> Scores:
 def weigh(
     ensemble: Ensemble, scorer: Scorer, rows: Indices, assume: Assumptions, histology: bool = True
 ) -> Scores:
-    """Probabilities, with every reason for no call but that of falling under the threshold."""
+    """Probabilities, with every reason for no call except a probability under the threshold."""
     cohort, classes, scope = scorer.cohort, dict(scorer.classes), scorer.scope(rows, assume)
     samples = [cohort.samples[row] for row in rows]
     contexts = patient_contexts(cohort, samples, classes, hide_sex=assume.get("sex") == 0)
@@ -74,25 +64,18 @@ def weigh(
 
     def alone(kind: Kind) -> Probabilities:
         has = used[:, KINDS.index(kind)]
-        probabilities, at = (
-            np.where(has[:, None], sites, np.nan),
-            np.flatnonzero(has & (used.sum(1) > 1)),
-        )
+        probabilities = np.where(has[:, None], sites, np.nan)
+        at = np.flatnonzero(has & (used.sum(1) > 1))  # the other rows have only this input
         if len(at):
-            found = type_probabilities(ensemble, scorer, rows[at], assume | only(kind), context[at])
-            probabilities[at] = site_probabilities(classes, found, ensemble.spread)
+            lone = type_probabilities(ensemble, scorer, rows[at], assume | only(kind), context[at])
+            probabilities[at] = site_probabilities(classes, lone, ensemble.spread)
         return probabilities
 
-    names = sorted(set(classes.values()) - {OTHER})
-    answers = [names[at] for at in np.nan_to_num(sites).argmax(axis=1)]
+    vetoes = vetoed(ensemble, scorer, rows, assume, context, sites)
+    conflicting = conflicts(contexts, classes, bare)
     reasons = [
-        [*marked_inputs(cohort, sample), *vetoes, *conflicting]
-        for sample, vetoes, conflicting in zip(
-            samples,
-            vetoed(ensemble, scorer, rows, assume, context, answers),
-            conflicts(contexts, classes, bare),
-            strict=True,
-        )
+        [*marked_inputs(cohort, sample), *vetoes[at], *conflicting[at]]
+        for at, sample in enumerate(samples)
     ]
     return Scores(
         samples=samples,

@@ -24,7 +24,7 @@ from .model import StoredModel
 BUILT_IN = ("default", "tumortracer-pm", "tumortracer-pm-cn", "toome")
 _PACKED_FROM_BYTES = 20_000_000  # unpacking would slow every start
 _FOLDER = DATA / "models"
-# zipfile takes a changed byte in its directory for another version, a password or a wild offset.
+# One changed byte in a zip's directory can look like another version, a password or a bad offset.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
     *(KeyError, TypeError, ValueError, msgspec.MsgspecError),
@@ -83,7 +83,7 @@ class _Archive:
         member = self._archive.getinfo(name)
         self._size += member.file_size  # a manifest may name one array many times
         MODEL.check(self._path, self._size)
-        # zipfile keeps to a given size only for these two.
+        # Only with these two methods does zipfile stop unpacking at the stated size.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError(f"{name} is packed in an unknown way")
         with self._archive.open(member) as file:

@@ -1,6 +1,7 @@
 """One ONNX graph, with the test vectors that prove this runtime computes it rightly."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import onnxruntime
@@ -21,21 +22,19 @@ class Graph:
     test_output: Probabilities
     source: str = "the new model"
     threads: int = 1
-    _session: onnxruntime.InferenceSession | None = field(default=None, repr=False)
 
     def run(self, features: Matrix) -> Probabilities:
         # A forest given NaN answers wrongly without complaint.
         if not np.isfinite(features).all():
             raise ValueError("features must be finite")
-        if self._session is None:
-            self._session = self._checked_session()
         if not len(features):
             return np.empty((0, self.test_output.shape[1]))
         starts = range(0, len(features), _ROWS_AT_ONCE)
         parts = [_run(self._session, features[at : at + _ROWS_AT_ONCE]) for at in starts]
         return np.concatenate(parts)
 
-    def _checked_session(self) -> onnxruntime.InferenceSession:
+    @cached_property
+    def _session(self) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
         # Setting both counts also turns off thread pinning, which fails under Slurm.
         options.intra_op_num_threads = self.threads

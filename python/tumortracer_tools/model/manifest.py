@@ -103,17 +103,17 @@ class Ensemble(Struct, frozen=True, tag_field="name", tag="ensemble"):
     spread: Spread = "possible"
 
 
-class _Forests(Struct, frozen=True, kw_only=True, tag_field="name"):
+class Forests(Struct, frozen=True, kw_only=True, tag_field="name"):
     # By input combination, which is also its graph's name: the confidence that a call needs.
     call_confidence: dict[str, float] = {}
 
 
-class TumorTracer(_Forests, frozen=True, tag="tumortracer"):
+class TumorTracer(Forests, frozen=True, tag="tumortracer"):
     genes: list[str]
     mean_spectrum: list[float]
 
 
-class Toome(_Forests, frozen=True, tag="toome"):
+class Toome(Forests, frozen=True, tag="toome"):
     # By input combination and kind: the chosen genes, with their training medians.
     medians: dict[str, dict[Kind, dict[str, float]]] = {}
 

@@ -56,25 +56,22 @@ class StoredModel:
 
     @property
     def expression_genes(self) -> list[str]:
-        """The genes whose expression the model always reads. A small set's others count too."""
+        """The genes whose expression the model always reads. Others count if few are measured."""
         genes, core = self.ranked_genes
         return sorted(genes[:core])
 
     @property
     def ranked_genes(self) -> tuple[list[str], int]:
-        """All those whose expression it can read, and how many of the first it always does."""
+        """Every gene whose expression it can read, and how many leading ones it always reads."""
         method = self.manifest.method
         genes: list[str] = []
         if isinstance(method, Toome):
-            genes = [
-                gene
-                for by_kind in method.medians.values()
-                for gene in by_kind.get("expression", ())
-            ]
+            for by_kind in method.medians.values():
+                genes += by_kind.get("expression", ())
         elif isinstance(method, Ensemble):
-            for wanted in method.definitions.measurements.values():
-                if wanted.kind == "expression":
-                    genes += [n.removeprefix(GENE) for n in wanted.names if n.startswith(GENE)]
-                if wanted.factors:
-                    return genes, wanted.factors.core
+            for measured in method.definitions.measurements.values():
+                if measured.kind == "expression":
+                    genes += [n.removeprefix(GENE) for n in measured.names if n.startswith(GENE)]
+                if measured.factors:
+                    return genes, measured.factors.core
         return sorted(set(genes)), len(set(genes))

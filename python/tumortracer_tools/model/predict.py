@@ -1,14 +1,18 @@
 """Prediction with a model of any method."""
 
+from functools import partial
+
 import pandas as pd
 
 from tumortracer_tools.features.clinical.likelihoods import report_unknown_values
 from tumortracer_tools.features.cohort import Cohort
 
-from . import ensemble
+from .ensemble import decide
 from .manifest import Ensemble, Toome
 from .model import StoredModel
 from .published import toome, tumortracer
+from .published.votes import score_forests
+from .scorer import Scorer
 from .scores import Scores, prediction_table
 
 
@@ -17,10 +21,12 @@ def score(model: StoredModel, cohort: Cohort, quiet: bool = False) -> Scores:
     if not quiet:
         report_unknown_values(cohort, model.classes)
     if isinstance(method, Ensemble):
-        return ensemble.score(model, method, cohort)
+        graphs = {name: graph.run for name, graph in model.graphs.items()}
+        scorer = Scorer(method, model.classes, graphs, cohort)
+        return decide(method, scorer, scorer.rows, {})
     if isinstance(method, Toome):
-        return toome.score(model, method, cohort)
-    return tumortracer.score(model, method, cohort)
+        return score_forests(model, method, cohort, partial(toome.inputs, cohort, method))
+    return score_forests(model, method, cohort, partial(tumortracer.inputs, cohort, method))
 
 
 def predict(model: StoredModel, cohort: Cohort) -> pd.DataFrame:

@@ -28,7 +28,7 @@ class _Scored:
 
 
 class Scorer:
-    """It holds nothing of the calibration, so training can try several on the same scores."""
+    """It holds no calibration, so training can try several calibrations on the same scores."""
 
     def __init__(
         self,
@@ -44,13 +44,9 @@ class Scorer:
             cohort.without_problems(), ensemble.definitions.measurements
         )
         self._scored: dict[tuple[str, frozenset[str]], _Scored] = {}
-        self._flags = {
-            "sex": np.array([name in cohort.sex for name in cohort.samples], bool),
-            "marked": np.array(
-                [any(i.problems for i in cohort.info(name).values()) for name in cohort.samples],
-                bool,
-            ),
-        }
+        marked = [any(i.problems for i in cohort.info(name).values()) for name in cohort.samples]
+        has_sex = [name in cohort.sex for name in cohort.samples]
+        self._flags = {"sex": np.array(has_sex, bool), "marked": np.array(marked, bool)}
         scope = self.scope(self.rows, {})
         self._flags |= {kind: scope.holds(ensemble.inputs.get(kind, "0")) for kind in KINDS}
 

@@ -35,11 +35,17 @@ class Scores:
     inputs: Sequence[tuple[Kind, ...]]  # the inputs that were used
     settings: Sequence[str]  # each sample's input combination: its key in model.accuracy
     reasons: Sequence[Sequence[Reason]]  # empty for a call
-    # The rest only calibrated methods give.
+    # Only a calibrated method gives the rest.
     by_input: dict[Kind, Probabilities] = field(default_factory=dict)  # `sites` from it alone
     without_context: Probabilities | None = None  # `sites` without sex and the clinical context
     call_threshold: Probabilities | None = None  # by sample
     shortlist_threshold: Probabilities | None = None  # by sample; NaN where there is none
+
+    @property
+    def confidence(self) -> Probabilities:
+        """The best site's score minus the next one's, or minus 0 if there is no other site."""
+        ranked = np.sort(np.pad(self.sites.round(4), ((0, 0), (1, 0))), axis=1)
+        return np.asarray(ranked[:, -1] - ranked[:, -2]).round(4)
 
 
 def marked_inputs(cohort: Cohort, sample: str) -> list[Reason]:
@@ -57,7 +63,6 @@ def prediction_table(model: StoredModel, scores: Scores) -> pd.DataFrame:
     best_site = np.nan_to_num(site_scores).argmax(axis=1)
     at_best_site = np.array(list(model.classes.values())) == sites[best_site, None]
     best_type = np.where(at_best_site, np.nan_to_num(type_scores), -1).argmax(axis=1)
-    ranked = np.sort(np.pad(site_scores, ((0, 0), (1, 0))), axis=1)
     reasons = [
         why or ([] if known else [NO_EVIDENCE])
         for why, known in zip(scores.reasons, has_evidence, strict=True)
@@ -67,12 +72,12 @@ def prediction_table(model: StoredModel, scores: Scores) -> pd.DataFrame:
         {
             "sample": scores.samples,
             "site": np.where(has_evidence, sites[best_site], ""),
-            "site_probability": ranked[:, -1],
+            "site_probability": site_scores.max(axis=1),
             "cancer_type": np.where(has_evidence, types[best_type], ""),
             "type_probability": type_scores[np.arange(len(best_type)), best_type],
             "called": ["no" if why else "yes" for why in reasons],
             "reason": ["; ".join(dict.fromkeys(r.message for r in why)) for why in reasons],
-            "confidence": (ranked[:, -1] - ranked[:, -2]).round(4),
+            "confidence": scores.confidence,
             "inputs": ["+".join(kinds) for kinds in scores.inputs],
             "model": model.name,
             "reason_code": [";".join(dict.fromkeys(r.code for r in why)) for why in reasons],
@@ -105,16 +110,16 @@ def _groups(classes: Mapping[str, str], scores: Scores) -> tuple[np.ndarray, Pro
     shares[:, 0] = 0  # the classes of no group
     unvetoed = [all(r.code == LOW_PROBABILITY for r in why) for why in scores.reasons]
     needed = np.inf if scores.call_threshold is None else scores.call_threshold
-    sure = (shares.max(axis=1) >= needed) & np.array(unvetoed, bool)
-    return np.where(sure, names[shares.argmax(axis=1)], ""), np.where(
-        sure, shares.max(axis=1), np.nan
-    )
+    best, share = names[shares.argmax(axis=1)], shares.max(axis=1)
+    sure = (share >= needed) & np.array(unvetoed, bool)
+    return np.where(sure, best, ""), np.where(sure, share, np.nan)
 
 
 def added_input(setting: str, richer: str) -> str | None:
     """The one input that `richer` has beyond `setting`, if they differ in nothing else."""
-    (assay, _, parts), (its_assay, _, its_parts) = (s.rpartition(": ") for s in (setting, richer))
-    fewer, its = set(parts.split(" + ")), set(its_parts.split(" + "))
-    if fewer < its and len(its) == len(fewer) + 1 and assay in ("", its_assay):
-        return (its - fewer).pop()
+    assay, _, parts = setting.rpartition(": ")
+    richer_assay, _, richer_parts = richer.rpartition(": ")
+    fewer, more = set(parts.split(" + ")), set(richer_parts.split(" + "))
+    if fewer < more and len(more) == len(fewer) + 1 and assay in ("", richer_assay):
+        return (more - fewer).pop()
     return None

@@ -17,7 +17,7 @@ ANY_INPUT = " | ".join(KINDS)
 
 
 def first_that_holds(scope: Scope, formulas: Sequence[str]) -> Indices:
-    """For each sample, the place of the first formula that holds; one past the end for none."""
+    """For each sample, the index of the first formula that holds; one past the end for none."""
     return np.asarray((scope.matrix([*formulas, "1"]) != 0).argmax(axis=1))
 
 

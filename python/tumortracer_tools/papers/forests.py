@@ -93,17 +93,17 @@ def _attributes(trees: Sequence[Tree]) -> dict[str, Any]:
 
 
 def grow(
-    one: Callable[[np.random.RandomState], Grown], trees: int, seed: Sequence[int], threads: int
+    grow_tree: Callable[[np.random.RandomState], Grown],
+    trees: int,
+    seed: Sequence[int],
+    threads: int,
 ) -> list[Grown]:
-    """Call `one` for each tree. The trees depend on the seed alone, not on the threads."""
+    """Call `grow_tree` for each tree. The trees depend on the seed alone, not on the threads."""
 
     def batch(start: int) -> list[Grown]:
         random = np.random.RandomState([*seed, start])
         with config_context(skip_parameter_validation=True):
-            return [one(random) for _ in range(min(_TREES_A_SEED, trees - start))]
+            return [grow_tree(random) for _ in range(min(_TREES_A_SEED, trees - start))]
 
-    pool = ThreadPoolExecutor(threads)
-    try:
+    with ThreadPoolExecutor(threads) as pool:
         return [tree for part in pool.map(batch, range(0, trees, _TREES_A_SEED)) for tree in part]
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -10,9 +10,8 @@ from tumortracer_tools.arrays import Indices
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.manifest import Toome
-from tumortracer_tools.model.model import StoredModel
-from tumortracer_tools.model.published.toome import POOL, inputs
-from tumortracer_tools.model.published.votes import setting_name
+from tumortracer_tools.model.published.toome import inputs
+from tumortracer_tools.model.published.votes import Votes
 from tumortracer_tools.training.accuracy import FittedModel
 from tumortracer_tools.training.settings import TrainOptions
 
@@ -22,64 +21,50 @@ from .validation import folds_of, new_model, record_of, validate
 
 def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> FittedModel:
     """With both kinds of input, a second forest serves the tumours that have only expression."""
-    given = candidates(cohort, labels, options.folds)
+    matrix = candidates(cohort, labels, options.folds, options.threads)
     method = Toome()
-    model = new_model(given.labels, given.kinds, method, options)
+    model = new_model(matrix.labels, matrix.kinds, method, options)
     held_out = model.held_out_by_setting
-    columns = _choose(given, np.arange(len(given.codes)), options.folds, options)
-    both = len(given.kinds) > 1
-    # A forest that keeps no mutation is one on expression, and more tumours can teach that.
-    if not both or "calls" in set(given.genes["kind"].iloc[columns]):
-        held_out[setting_name(given.kinds)] = _add_forest(
-            model, method, cohort, given, columns, options
-        )
+
+    def choose(matrix: Candidates, rows: Indices, fold: int) -> Indices:
+        return top(matrix.importance(rows, [options.seed, fold]), options.top_features)
+
+    def add_forest(matrix: Candidates, columns: Indices) -> None:
+        """The forest on `columns` is validated by folds that each choose their genes anew."""
+        setting, fold = "+".join(matrix.kinds), folds_of(matrix.labels, options)
+        shares = np.empty((len(fold), len(model.classes)))
+        for at in tqdm(range(options.folds), desc=f"forests on {setting}", disable=None):
+            rows = np.flatnonzero(fold != at)
+            chosen = choose(matrix, rows, at)
+            forest = matrix.forest(chosen, rows, [options.seed, at])
+            shares[fold == at] = forest.votes(matrix.values[np.ix_(fold == at, chosen)])
+
+        forest = matrix.forest(columns, matrix.rows, [options.seed, options.folds])
+        model.graphs[setting] = forest.graph(np.ascontiguousarray(matrix.values[:, columns]))
+        method.medians[setting] = _medians(matrix, columns)
+        tumours = replace(cohort, samples=list(matrix.labels.index))
+        votes = Votes(shares, [setting] * len(shares), inputs(tumours, method, setting).objections)
+        held_out[setting] = validate(model, method, tumours, matrix.labels.assign(fold=fold), votes)
+
+    columns, both = choose(matrix, matrix.rows, options.folds), len(matrix.kinds) > 1
+    # If no mutation was chosen, only the forest on expression is needed, which has more tumours.
+    if not both or "calls" in set(matrix.genes["kind"].iloc[columns]):
+        add_forest(matrix, columns)
     if both:
-        with_calls = {"calls": len(given.codes)} if held_out else {}
-        del given
-        given = candidates(cohort.only("expression"), labels, options.folds)
-        columns = _choose(given, np.arange(len(given.codes)), options.folds, options)
-        held_out["expression"] = _add_forest(model, method, cohort, given, columns, options)
-        model.manifest.provenance = record_of(given.labels, given.kinds)
+        with_calls = {"calls": len(matrix.codes)} if held_out else {}
+        del matrix  # so that two are never in memory
+        matrix = candidates(cohort.only("expression"), labels, options.folds, options.threads)
+        add_forest(matrix, choose(matrix, matrix.rows, options.folds))
+        model.manifest.provenance = record_of(matrix.labels, matrix.kinds)
         model.provenance["samples_by_input"] |= with_calls
-    each_once = pd.concat(held_out.values()).drop_duplicates("sample").sort_values("sample")
-    model.held_out = each_once.reset_index(drop=True)
+    each_once = pd.concat(held_out.values()).drop_duplicates("sample")
+    model.held_out = each_once.sort_values("sample", ignore_index=True)
     return model
 
 
-def _choose(given: Candidates, rows: Indices, fold: int, options: TrainOptions) -> Indices:
-    importance = given.importance(rows, [options.seed, fold], options.threads)
-    return top(importance, options.top_features)
-
-
-def _add_forest(
-    model: StoredModel,
-    method: Toome,
-    cohort: Cohort,
-    given: Candidates,
-    columns: Indices,
-    options: TrainOptions,
-) -> pd.DataFrame:
-    """Add the forest on `columns`. It is validated by folds that each choose their own."""
-    setting = setting_name(given.kinds)
-    fold = folds_of(given.labels, options)
-    votes = np.empty((len(fold), len(model.classes)))
-    for at in tqdm(range(options.folds), desc=f"forests on {setting}", disable=None):
-        rows = np.flatnonzero(fold != at)
-        chosen = _choose(given, rows, at, options)
-        forest = given.forest(chosen, rows, [options.seed, at], options.threads)
-        votes[fold == at] = forest.votes(given.values[np.ix_(fold == at, chosen)])
-
-    seed = [options.seed, options.folds]
-    values = np.ascontiguousarray(given.values[:, columns])
-    forest = given.forest(columns, np.arange(len(fold)), seed, options.threads)
-    model.graphs[setting] = forest.graph(values)
-    medians: dict[Kind, dict[str, float]] = {kind: {} for kind in given.kinds}
-    for column, median in zip(columns, np.median(values, axis=0), strict=True):
-        kind, gene = given.genes.iloc[column]
-        medians[kind][gene] = round(float(median), 4)
-    method.medians[setting] = medians
-    cohort = replace(cohort, samples=list(given.labels.index))
-    objections = inputs(cohort, medians, setting).objections
-    return validate(
-        model, method.call_confidence, setting, cohort, given.labels, fold, votes, objections, POOL
-    )
+def _medians(matrix: Candidates, columns: Indices) -> dict[Kind, dict[str, float]]:
+    medians: dict[Kind, dict[str, float]] = {kind: {} for kind in matrix.kinds}
+    for column in columns:
+        kind, gene = matrix.genes.iloc[column]
+        medians[kind][gene] = round(float(np.median(matrix.values[:, column])), 4)
+    return medians

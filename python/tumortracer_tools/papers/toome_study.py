@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from tumortracer_tools.arrays import Indices
+from tumortracer_tools.arrays import Indices, Mask
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.evaluation import figures, gene_figures, metrics
 from tumortracer_tools.evaluation.answers import compare_names
@@ -24,7 +24,7 @@ from tumortracer_tools.training.settings import TrainOptions
 from .toome_genes import TREES, Candidates, candidates, top
 from .validation import folds_of
 
-SWEEP = (5, *range(10, 121, 10))
+SWEEP = (5, *range(10, 121, 10))  # the values of H, the number of genes kept
 _NAMES = {"calls": "mutation", "expression": "expression"}
 _UNITS = {"mutation": "mutations", "expression": "TPM"}
 _OPTIONAL_VIEWS = ("expression_by_type", "mutation_by_type", "enrichment")
@@ -48,44 +48,45 @@ def toome_study(
     if (plan.sweep_folds or 0) > plan.folds:
         raise InputError(f"--sweep-folds cannot be more than the {plan.folds} folds")
     with results_folder(outdir, _OPTIONAL_VIEWS) as folder:
-        given = candidates(*usable(cohort, labels, plan.folds), plan.folds)
-        answers, rankings = _cross_validate(given, plan)
-        accuracy = _write_accuracy(given, answers, folder)
-        sweep = _sweep(given, rankings[: plan.sweep_folds or plan.folds], plan)
+        matrix = candidates(*usable(cohort, labels, plan.folds), plan.folds, plan.threads)
+        answers, rankings = _cross_validate(matrix, plan)
+        accuracy = _write_accuracy(matrix, answers, folder)
+        sweep = _sweep(matrix, rankings[: plan.sweep_folds or plan.folds], plan)
         write_tsv(sweep, folder / "by_top_features.tsv", DIGITS)
         gene_figures.by_top_features(sweep, folder / "by_top_features.png")
-        chosen = _chosen_genes(given, rankings, plan)
+        chosen = _chosen_genes(matrix, rankings, plan)
         ranked = chosen.assign(rank=range(1, len(chosen) + 1))[["rank", *chosen.columns]]
         write_tsv(ranked, folder / "chosen_genes.tsv", DIGITS)
-        _write_heat_maps(given, chosen, folder)
+        _write_heat_maps(matrix, chosen, folder)
         if sets is not None:
-            _write_enrichment(given, chosen, sets, folder)
+            _write_enrichment(matrix, chosen, sets, folder)
     return accuracy
 
 
 def _answer(
-    given: Candidates, columns: Indices, held: np.ndarray, seed: list[int], plan: Plan, trees: int
+    matrix: Candidates, columns: Indices, held: Mask, seed: list[int], trees: int
 ) -> Indices:
-    forest = given.forest(columns, np.flatnonzero(~held), seed, plan.threads, trees)
-    return np.asarray(forest.votes(given.values[np.ix_(held, columns)]).argmax(axis=1))
+    forest = matrix.forest(columns, np.flatnonzero(~held), seed, trees)
+    return np.asarray(forest.votes(matrix.values[np.ix_(held, columns)]).argmax(axis=1))
 
 
-def _cross_validate(given: Candidates, plan: Plan) -> tuple[Indices, list[np.ndarray]]:
-    """Each repeat's held-out answers, and each fold's own importances."""
-    answers, rankings = np.empty((plan.repeats, len(given.codes)), dtype=np.intp), []
+def _cross_validate(matrix: Candidates, plan: Plan) -> tuple[Indices, list[np.ndarray]]:
+    """Each repeat's held-out answers, and the genes' importances in each fold."""
+    answers, rankings = np.empty((plan.repeats, len(matrix.codes)), dtype=np.intp), []
     rounds = list(product(range(plan.repeats), range(plan.folds)))
     for repeat, at in tqdm(rounds, desc="cross-validation", disable=None):
-        held = folds_of(given.labels, TrainOptions(folds=plan.folds, seed=plan.seed + repeat)) == at
+        options = TrainOptions(folds=plan.folds, seed=plan.seed + repeat)
+        held = folds_of(matrix.labels, options) == at
         seed = [plan.seed, repeat, at]
-        rankings.append(given.importance(np.flatnonzero(~held), seed, plan.threads))
+        rankings.append(matrix.importance(np.flatnonzero(~held), seed))
         columns = top(rankings[-1], plan.top_features)
-        answers[repeat, held] = _answer(given, columns, held, seed, plan, TREES)
+        answers[repeat, held] = _answer(matrix, columns, held, seed, TREES)
     return answers, rankings
 
 
-def _write_accuracy(given: Candidates, answers: Indices, folder: Path) -> pd.DataFrame:
-    scored = (given.labels["role"] == "tumour").to_numpy()
-    truth, site_of = given.labels[scored], given.labels.groupby("label")["site"].first()
+def _write_accuracy(matrix: Candidates, answers: Indices, folder: Path) -> pd.DataFrame:
+    scored = (matrix.labels["role"] == "tumour").to_numpy()
+    truth, site_of = matrix.labels[scored], matrix.labels.groupby("label")["site"].first()
     repeats, classes = [], []
     for repeat, codes in enumerate(answers[:, scored], start=1):
         compared = compare_names(truth["label"].tolist(), site_of.index[codes].tolist())
@@ -122,27 +123,27 @@ def _sweep(every: Candidates, rankings: list[np.ndarray], plan: Plan) -> pd.Data
     hits: Counter[tuple[str, int]] = Counter()
     rounds = list(product(choices, range(len(rankings))))
     for name, at in tqdm(rounds, desc="accuracy against H", disable=None):
-        given, held, seed = choices[name], fold == at, [plan.seed, 0, at]
+        matrix, held, seed = choices[name], fold == at, [plan.seed, 0, at]
         ranking = rankings[at]
-        if len(given.genes) < len(every.genes):
-            ranking = given.importance(np.flatnonzero(~held), seed, plan.threads)
+        if len(matrix.genes) < len(every.genes):
+            ranking = matrix.importance(np.flatnonzero(~held), seed)
         for kept in sorted({min(count, len(ranking)) for count in SWEEP}):
-            answers = _answer(given, top(ranking, kept), held, seed, plan, plan.sweep_trees)
-            hits[name, kept] += int(((answers == given.codes[held]) & scored[held]).sum())
+            answers = _answer(matrix, top(ranking, kept), held, seed, plan.sweep_trees)
+            hits[name, kept] += int(((answers == matrix.codes[held]) & scored[held]).sum())
     n = int((scored & (fold < len(rankings))).sum())
     accuracy, low, high = share(list(hits.values()), n)
     table = pd.DataFrame(list(hits), columns=["features", "top_features"])
     return table.assign(n=n, accuracy=accuracy, low=low, high=high)
 
 
-def _chosen_genes(given: Candidates, rankings: list[np.ndarray], plan: Plan) -> pd.DataFrame:
+def _chosen_genes(matrix: Candidates, rankings: list[np.ndarray], plan: Plan) -> pd.DataFrame:
     """The choice made on all tumours, best first, indexed by column. No accuracy rests on it."""
-    importance = given.importance(np.arange(len(given.codes)), [plan.seed], plan.threads)
+    importance = matrix.importance(matrix.rows, [plan.seed])
     in_folds = np.concatenate([top(ranking, plan.top_features) for ranking in rankings])
     genes = pd.DataFrame(
         {
-            "features": given.genes["kind"].map(_NAMES),
-            "gene": given.genes["gene"],
+            "features": matrix.genes["kind"].map(_NAMES),
+            "gene": matrix.genes["gene"],
             "importance": importance,
             "share_of_folds": np.bincount(in_folds, minlength=len(importance)) / len(rankings),
         }
@@ -151,20 +152,20 @@ def _chosen_genes(given: Candidates, rankings: list[np.ndarray], plan: Plan) -> 
     return chosen.sort_values("importance", ascending=False, kind="stable")
 
 
-def _write_heat_maps(given: Candidates, chosen: pd.DataFrame, folder: Path) -> None:
+def _write_heat_maps(matrix: Candidates, chosen: pd.DataFrame, folder: Path) -> None:
     for name, genes in chosen.groupby("features"):
-        values = pd.DataFrame(given.values[:, genes.index].astype(float), columns=genes["gene"])
-        means = values.groupby(given.labels["label"].to_numpy()).mean().T
+        values = pd.DataFrame(matrix.values[:, genes.index].astype(float), columns=genes["gene"])
+        means = values.groupby(matrix.labels["label"].to_numpy()).mean().T
         write_tsv(means.reset_index(), folder / f"{name}_by_type.tsv", DIGITS)
         title, path = f"Chosen genes: {name} by type", folder / f"{name}_by_type.png"
         gene_figures.heat_map(means, title, _UNITS[str(name)], path)
 
 
 def _write_enrichment(
-    given: Candidates, chosen: pd.DataFrame, sets: GeneSets, folder: Path
+    matrix: Candidates, chosen: pd.DataFrame, sets: GeneSets, folder: Path
 ) -> None:
     """Each kind is tested against its own candidates, since they may be different genes."""
-    offered = given.genes.groupby(given.genes["kind"].map(_NAMES))["gene"]
+    offered = matrix.genes.groupby(matrix.genes["kind"].map(_NAMES))["gene"]
     tables = {
         name: enrichment(set(genes["gene"]), set(offered.get_group(name)), sets)
         for name, genes in chosen.groupby("features")

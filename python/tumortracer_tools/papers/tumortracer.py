@@ -15,13 +15,13 @@ from tumortracer_tools.features.names import GENE
 from tumortracer_tools.genome.genes import gene_list
 from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.manifest import TumorTracer
-from tumortracer_tools.model.published.tumortracer import POOL, inputs, spectrum_counts
-from tumortracer_tools.model.published.votes import is_panel, setting_name
+from tumortracer_tools.model.published.tumortracer import inputs, spectrum_counts
+from tumortracer_tools.model.published.votes import Votes, has_exome, is_panel
 from tumortracer_tools.training.accuracy import FittedModel
 from tumortracer_tools.training.settings import TrainOptions
 
 from .forests import Forest, Tree, grow
-from .validation import class_codes, complete_tumours, folds_of, has_exome, new_model, validate
+from .validation import class_codes, complete_tumours, folds_of, new_model, validate
 
 TREES = 500
 SAMPLED_SHARE = 0.632
@@ -46,8 +46,8 @@ def site_forests(
     grown: list[Tree] = []
     for label in range(classes):
         cases, rest = np.flatnonzero(codes == label), np.flatnonzero(codes != label)
-        one = partial(_balanced_tree, values, cases, rest, label)
-        grown += grow(one, trees, [*seed, label], threads)
+        grow_tree = partial(_balanced_tree, values, cases, rest, label)
+        grown += grow(grow_tree, trees, [*seed, label], threads)
     return Forest(grown, classes, trees)
 
 
@@ -69,19 +69,18 @@ def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> FittedMo
     usual = np.mean(counts / counts.sum(axis=1, keepdims=True), axis=0).round(5)
     method = TumorTracer(genes=genes, mean_spectrum=usual.tolist())
     model = new_model(labels, kinds, method, options)
-    setting = setting_name(kinds)
-    given, codes = inputs(cohort, method, setting), class_codes(labels)
+    setting = "+".join(kinds)
+    features, codes = inputs(cohort, method, setting), class_codes(labels)
     fold = folds_of(labels, options)
-    votes = np.empty((len(labels), len(model.classes)))
+    shares = np.empty((len(labels), len(model.classes)))
     # The last round holds nobody out, and its forests are the model.
     for at in tqdm(range(options.folds + 1), desc=f"forests on {setting}", disable=None):
         held = fold == at
         seed = [options.seed, at]
-        forest = site_forests(given.values[~held], codes[~held], seed, options.threads)
-        votes[held] = forest.votes(given.values[held])
-    model.graphs[setting] = forest.graph(given.values)
-    model.held_out = validate(
-        model, method.call_confidence, setting, cohort, labels, fold, votes, given.objections, POOL
-    )
+        forest = site_forests(features.values[~held], codes[~held], seed, options.threads)
+        shares[held] = forest.votes(features.values[held])
+    model.graphs[setting] = forest.graph(features.values)
+    votes = Votes(shares, [setting] * len(shares), features.objections)
+    model.held_out = validate(model, method, cohort, labels.assign(fold=fold), votes)
     model.held_out_by_setting[setting] = model.held_out
     return model

@@ -5,22 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from tumortracer_tools.arrays import Indices, Mask, Probabilities
+from tumortracer_tools.arrays import Indices, Ints, Mask
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.kinds import Kind
-from tumortracer_tools.model.manifest import Manifest, Toome, TumorTracer
+from tumortracer_tools.model.manifest import Forests, Manifest, Toome, TumorTracer
 from tumortracer_tools.model.model import StoredModel
-from tumortracer_tools.model.published.votes import (
-    SitePooling,
-    confidence,
-    is_panel,
-    mutation_counts,
-    require_confidence,
-    tally,
-)
+from tumortracer_tools.model.published.votes import Votes, require_confidence, tally
 from tumortracer_tools.model.scores import prediction_table
 from tumortracer_tools.training.accuracy import FittedModel, measure
 from tumortracer_tools.training.settings import TrainOptions
@@ -31,13 +23,8 @@ from tumortracer_tools.training.thresholds import call_threshold
 LEAST_CONFIDENCE = 0.2
 
 
-def has_exome(cohort: Cohort) -> Mask:
-    panel = np.array([is_panel(cohort, name, "calls") for name in cohort.samples], dtype=bool)
-    return np.asarray((mutation_counts(cohort) > 0) & ~panel)
-
-
 def complete_tumours(labels: pd.DataFrame, complete: Mask, needs: str, folds: int) -> pd.DataFrame:
-    """The tumours with every input. Filling gaps would let a forest learn who lacks what."""
+    """The tumours with every input. Filled gaps would give away a tumour's source."""
     tumours = labels["role"].isin(["tumour", "extra"])
     kept = labels[tumours & complete]
     sizes = kept.groupby("label")["patient"].nunique()
@@ -51,11 +38,11 @@ def complete_tumours(labels: pd.DataFrame, complete: Mask, needs: str, folds: in
 
 
 def class_codes(labels: pd.DataFrame) -> Indices:
-    """Each tumour's place among the sorted labels, which are the model's classes."""
+    """Each tumour's index among the sorted labels, which are the model's classes."""
     return pd.factorize(labels["label"], sort=True)[0]
 
 
-def folds_of(labels: pd.DataFrame, options: TrainOptions) -> NDArray[np.int64]:
+def folds_of(labels: pd.DataFrame, options: TrainOptions) -> Ints:
     """Every tumour is in a fold, whatever its role."""
     return np.asarray(sample_folds(labels.assign(role="tumour"), options), np.int64)
 
@@ -83,30 +70,25 @@ def record_of(labels: pd.DataFrame, kinds: Sequence[Kind]) -> dict[str, Any]:
 
 
 def validate(
-    model: StoredModel,
-    call_confidence: dict[str, float],
-    setting: str,
-    cohort: Cohort,
-    labels: pd.DataFrame,
-    fold: NDArray[np.int64],
-    votes: Probabilities,
-    objections: Sequence[Sequence[str]],
-    pool: SitePooling,
+    model: StoredModel, method: Forests, cohort: Cohort, labels: pd.DataFrame, votes: Votes
 ) -> pd.DataFrame:
-    """Give the model a setting's threshold and accuracy, and return the held-out predictions."""
-    scores = tally(model, cohort, votes, [setting] * len(votes), objections, pool)
+    """Give the model one forest's threshold and accuracy, and return the held-out predictions.
+
+    `votes` are the held-out ones, by the `fold` in `labels`.
+    """
+    scores, setting, fold = tally(model, cohort, votes), votes.settings[0], labels["fold"]
     scored = (labels["role"] == "tumour").to_numpy()
-    margin = confidence(scores)
+    margin = scores.confidence
     right = prediction_table(model, scores)["site"].to_numpy() == labels["site"].to_numpy()
     candidates = scored & np.array([not why for why in scores.reasons])
 
     def threshold(rows: Mask) -> float:
         return call_threshold(margin[rows], right[rows], LEAST_CONFIDENCE)
 
-    # A held-out tumour meets a threshold that its own fold had no part in.
-    without = {at: threshold(candidates & (fold != at)) for at in np.unique(fold)}
+    # Each fold's threshold comes from the other folds.
+    without = {at: threshold(candidates & (fold != at).to_numpy()) for at in np.unique(fold)}
     scores = require_confidence(scores, [without[at] for at in fold])
     held_out = prediction_table(model, scores)[scored]
-    call_confidence[setting] = threshold(candidates)
+    method.call_confidence[setting] = threshold(candidates)
     model.accuracy[setting] = measure(held_out, labels)
     return held_out.reset_index(drop=True)

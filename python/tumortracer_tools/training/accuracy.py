@@ -20,8 +20,8 @@ _MISTAKES_KEPT = 3
 def measure(predictions: pd.DataFrame, labels: pd.DataFrame) -> dict[str, Any]:
     """Summarise a held-out predictions table for one setting against `read_labels` rows.
 
-    `n`, `named` and `uncalled` count tumours. The other figures are shares, or None of nothing;
-    those of the shortlist and the group have an `n` of their own.
+    `n`, `named` and `uncalled` count tumours. The other figures are shares, or None without
+    tumours; those of the shortlist and the group have an `n` of their own.
     """
     truth = labels.loc[predictions["sample"]].reset_index(drop=True)
     predictions = predictions.reset_index(drop=True)
@@ -100,21 +100,18 @@ def with_further_inputs(
     `held_out` is each setting's predictions.
     """
     tables = {setting: table.set_index("sample") for setting, table in held_out.items()}
-    found: dict[str, dict[str, Any]] = {
-        s: figures | {"further_inputs": {}} for s, figures in accuracy.items()
-    }
-    for setting, richer in product(found, tables):
+    further: dict[str, dict[str, Any]] = {setting: {} for setting in accuracy}
+    for setting, richer in product(accuracy, tables):
         if added := added_input(setting, richer):
             before, after = tables[setting], tables[richer]
             after = after[after.index.isin(before.index[before["called"] == "no"])]
             calls = after.loc[after["called"] == "yes", "site"]
-            if len(after) > found[setting]["further_inputs"].get(added, {"n": 0})["n"]:
-                found[setting]["further_inputs"][added] = {
-                    "n": len(after),
-                    "called": len(calls),
-                    "right": int((calls == labels["site"].reindex(calls.index)).sum()),
-                }
-    return found
+            if len(after) > further[setting].get(added, {"n": 0})["n"]:
+                right = int((calls == labels["site"].reindex(calls.index)).sum())
+                further[setting][added] = {"n": len(after), "called": len(calls), "right": right}
+    return {
+        setting: accuracy[setting] | {"further_inputs": further[setting]} for setting in further
+    }
 
 
 def accuracy_table(model: StoredModel) -> pd.DataFrame:
@@ -127,7 +124,7 @@ def accuracy_table(model: StoredModel) -> pd.DataFrame:
 
 @dataclass(repr=False)
 class FittedModel(StoredModel):
-    """It also has its cross-validated predictions, which its file does not hold."""
+    """A model with its cross-validated predictions, which its file does not hold."""
 
     held_out: pd.DataFrame = field(default_factory=pd.DataFrame)  # each tumour with all its inputs
     held_out_by_setting: dict[str, pd.DataFrame] = field(default_factory=dict)

@@ -1,18 +1,18 @@
-"""Fitted encoders as one ensemble, with its reasons for no call but no calibration yet."""
+"""Fitted encoders as one ensemble, with its priors and vetoes but no calibration yet."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import combinations
 from operator import or_
 
+import pandas as pd
 from msgspec.structs import replace
 
 from tumortracer_tools import taxonomy
 from tumortracer_tools.features.assay import ASSAY_KINDS
+from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.encoding.definitions import Definitions, Measurement
 from tumortracer_tools.features.encoding.modality import Modality
 from tumortracer_tools.features.registry import EVIDENCE
-from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.ensemble import only
 from tumortracer_tools.model.manifest import (
     Condition,
@@ -26,35 +26,45 @@ from tumortracer_tools.model.manifest import (
 from tumortracer_tools.model.stacking import ANY_INPUT
 
 from .encoders import FittedEncoder
+from .priors import class_shares, context_tables, priors
 from .settings import SETTINGS
 
 
-def assemble(fitted: Mapping[str, FittedEncoder]) -> Ensemble:
-    inputs = {kind: part for one in fitted.values() for kind, part in one.encoder.inputs.items()}
+def assemble(
+    fitted: Mapping[str, FittedEncoder],
+    classes: Mapping[str, str],
+    cohort: Cohort,
+    labels: pd.DataFrame,
+) -> Ensemble:
+    encoders = {name: with_stand_ins(fit.encoder, classes) for name, fit in fitted.items()}
+    inputs = {kind: part for encoder in encoders.values() for kind, part in encoder.inputs.items()}
     modalities = [evidence.modality for kind, evidence in EVIDENCE.items() if kind in inputs]
     given = {f"{kind}_given": Measurement(kind, ASSAY_KINDS, "assay") for kind in inputs}
-    assays: dict[str, list[str]] = {}
+    assays: dict[str, str] = {}
     for modality in modalities:
         for name, formula in modality.assays.items():
-            assays.setdefault(name, []).append(f"({formula})")
+            assays[name] = f"{assays[name]} | ({formula})" if name in assays else f"({formula})"
+    shares = class_shares(labels).reindex(list(classes), fill_value=0)
     return Ensemble(
-        definitions=reduce(or_, (one.definitions for one in fitted.values()), Definitions(given)),
-        encoders={name: one.encoder for name, one in fitted.items()},
+        definitions=reduce(or_, (fit.definitions for fit in fitted.values()), Definitions(given)),
+        encoders=encoders,
         scores={
             f"{name} {learner}": Score(name, learner)
-            for name, one in fitted.items()
-            for learner in one.encoder.learners
+            for name, encoder in encoders.items()
+            for learner in encoder.learners
         },
         inputs={kind: part.present for kind, part in inputs.items()},
-        assays={name: " | ".join(formulas) for name, formulas in assays.items()},
+        assays=assays,
         parts={name: f for modality in modalities for name, f in modality.parts.items()}
         | {"sex": "sex"},
+        priors=list(priors(list(encoders.values()), assays, shares)),
+        context=context_tables(cohort, labels, classes),
         vetoes=[*_no_evidence(modalities), *_unlike_training(modalities)],
     )
 
 
 def with_stand_ins(encoder: Encoder, classes: Mapping[str, str]) -> Encoder:
-    """A type that an encoder lacks looks like those of its histology: at its site, or in its group.
+    """A type that the encoder lacks borrows from types of its histology, at its site or group.
 
     Site alone would let a melanoma's evidence count for a squamous cancer of the skin.
     """
@@ -107,8 +117,3 @@ def _unlike_training(modalities: Sequence[Modality]) -> Iterator[Veto]:
             assume=only(modality.kind),
             least=SETTINGS.conflict_probability,
         )
-
-
-def subsets(items: Sequence[Kind]) -> list[tuple[Kind, ...]]:
-    """All but the empty one, the largest first."""
-    return [subset for size in range(len(items), 0, -1) for subset in combinations(items, size)]

@@ -1,7 +1,9 @@
 """The stacker, the thresholds and the held-out figures, from the held-out scores of every fold."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from multiprocessing.pool import ThreadPool
 from typing import Any
 
 import numpy as np
@@ -15,10 +17,10 @@ from tumortracer_tools.model.scorer import Scorer
 from tumortracer_tools.model.scores import Scores, prediction_table
 from tumortracer_tools.taxonomy import OTHER
 
-from .accuracy import measure, with_further_inputs
+from .accuracy import FittedModel, measure, with_further_inputs
 from .held_out import HeldOutView, hospital_weights, without_sex
 from .settings import SETTINGS
-from .stacker import Design, design, fit_stacker
+from .stacker import Design, Stacker, design, fit_stacker
 from .thresholds import call_threshold, shortlist_threshold
 
 
@@ -31,23 +33,17 @@ class Fold:
     views: Sequence[HeldOutView]
 
 
-@dataclass(frozen=True)
-class Calibrated:
-    ensemble: Ensemble
-    accuracy: dict[str, dict[str, Any]]
-    held_out: pd.DataFrame
-    held_out_by_setting: dict[str, pd.DataFrame]
-    vetoes: dict[str, dict[str, int]]  # by code: the calls that it alone withheld, and the wrong
-
-
 def calibrate(
-    model: StoredModel,
+    model: FittedModel,
     ensemble: Ensemble,
-    folds: Sequence[Fold],
+    folds: list[Fold],
     labels: pd.DataFrame,
-    map_: Callable[[Any, Iterable[Any]], Iterable[Any]] = map,
-) -> Calibrated:
-    """Each fold is scored with a stacker and thresholds that the other folds gave."""
+    pool: ThreadPool,
+) -> None:
+    """Give the model this ensemble with a stacker and thresholds, and the held-out figures.
+
+    Each fold is scored with a stacker and thresholds that the other folds gave.
+    """
     tables = {
         (f, t): view.table for f, fold in enumerate(folds) for t, view in enumerate(fold.views)
     }
@@ -56,10 +52,10 @@ def calibrate(
     rows["weight"] = hospital_weights(rows)
     designs = _designs(ensemble, folds, rows)
 
-    def stacker_without(fold: int | None) -> Any:
+    def stacker_without(fold: int | None) -> Stacker:
         return fit_stacker(ensemble, Design.joined([d for at, d in designs if at != fold]))
 
-    *stackers, final = map_(stacker_without, [*range(len(folds)), None])
+    *stackers, final = pool.map(stacker_without, [*range(len(folds)), None])
     stacked = [
         stacker.applied(fold.ensemble) for stacker, fold in zip(stackers, folds, strict=True)
     ]
@@ -67,9 +63,7 @@ def calibrate(
         [weigh(fitted, view.scorer, view.rows, view.assume) for view in fold.views]
         for fitted, fold in zip(stacked, folds, strict=True)
     ]
-    rows = rows.join(
-        _outcomes(model, [weighed for fold in scores for weighed in fold], rows["site"])
-    )
+    rows = rows.join(_outcomes(model, list(chain.from_iterable(scores)), rows["site"]))
 
     whole, answers = [], []
     for at, (fitted, fold) in enumerate(zip(stacked, folds, strict=True)):
@@ -79,35 +73,31 @@ def calibrate(
             scope = view.scorer.scope(view.rows, view.assume)
             answers.append(prediction_table(model, with_thresholds(fitted, scope, weighed)))
     predictions = pd.concat(answers, ignore_index=True)
-    thresholds = _thresholds(ensemble, rows)
     by_setting = {str(name): group for name, group in rows.groupby("setting")}
     accuracy = {
         name: _accuracy(predictions, group[group["role"] == "tumour"], labels, len(model.sites))
         for name, group in by_setting.items()
         if (group["role"] == "tumour").any()
     }
-    held_out_by_setting = {
+    model.held_out_by_setting = {
         name: predictions.loc[_most_real(group).index].sort_values("sample", ignore_index=True)
         for name, group in by_setting.items()
     }
-    return Calibrated(
-        ensemble=replace(final.applied(ensemble), thresholds=thresholds),
-        accuracy=with_further_inputs(accuracy, held_out_by_setting, labels),
-        held_out=pd.concat(whole).sort_values("sample", ignore_index=True),
-        held_out_by_setting=held_out_by_setting,
-        vetoes=_veto_figures(rows),
-    )
+    model.held_out = pd.concat(whole).sort_values("sample", ignore_index=True)
+    model.manifest.method = replace(final.applied(ensemble), thresholds=_thresholds(ensemble, rows))
+    model.manifest.accuracy = with_further_inputs(accuracy, model.held_out_by_setting, labels)
+    model.provenance["vetoes"] = _veto_figures(rows)
 
 
 def _designs(
     ensemble: Ensemble, folds: Sequence[Fold], rows: pd.DataFrame
 ) -> list[tuple[int, Design]]:
-    """Of a sample of the rows, in which the heavier ones are likelier to be."""
+    """Each fold's designs, for a random part of the rows. Heavier rows are likelier to be kept."""
     chance = (rows["weight"] * SETTINGS.stacked_rows / rows["weight"].sum()).clip(upper=1)
     kept = rows.assign(weight=rows["weight"] / chance)
     kept = kept[np.random.default_rng(0).random(len(rows)) < chance]
     return [
-        (f, design(ensemble, folds[f].ensemble, folds[f].views[t], group["at"].to_numpy(), group))
+        (f, design(ensemble, folds[f].ensemble, folds[f].views[t], group))
         for key, group in kept.groupby(["fold", "view"])
         for f, t in [np.array(key).tolist()]
     ]
@@ -117,12 +107,10 @@ def _outcomes(
     model: StoredModel, scores: Sequence[Scores], truth: "pd.Series[str]"
 ) -> pd.DataFrame:
     sites = np.vstack([part.sites for part in scores]).round(4)
-    place = pd.Index(model.sites).get_indexer(pd.Index(truth))
-    right = sites.argmax(axis=1) == place
-    codes = [
-        ";".join(sorted({r.code for r in reasons})) for one in scores for reasons in one.reasons
-    ]
-    true_site = np.where(right, 1, sites[np.arange(len(sites)), place])
+    column = pd.Index(model.sites).get_indexer(pd.Index(truth))
+    right = sites.argmax(axis=1) == column
+    codes = [";".join(sorted({r.code for r in why})) for part in scores for why in part.reasons]
+    true_site = np.where(right, 1, sites[np.arange(len(sites)), column])
     return pd.DataFrame(
         {"best": sites.max(axis=1), "right": right, "true": true_site, "veto": codes}
     )
@@ -142,32 +130,29 @@ def _shortlist_threshold(rows: pd.DataFrame) -> float:
 
 
 def _thresholds(ensemble: Ensemble, rows: pd.DataFrame) -> list[Threshold]:
-    """The fullest combinations come first, so one with no scores takes those of a part of it.
+    """The fullest combinations come first, so one that has none takes those of a part of it.
 
-    Where most tumours are easy, being right 95% of the time would let doubtful answers pass, so no
-    combination calls below the threshold of all of them together. Likewise, none leaves the
-    doubtful ones a shorter list.
+    Where most tumours are easy, being right 95% of the time would let doubtful answers pass. So no
+    combination gets a lower threshold for a call, or a shorter shortlist, than all of them
+    together would.
     """
     rows = rows[rows["weight"] > 0]
     floor, ceiling = _call_threshold(rows, 0.5), _shortlist_threshold(rows)
-    found = []
+    ranked = []
     for name, group in rows.groupby(without_sex(rows["setting"])):
         assay, _, inputs = str(name).rpartition(": ")
         parts, named = inputs.split(" + "), group[group["site"] != OTHER]
         known = set(parts) <= ensemble.parts.keys() and assay in ("", *ensemble.assays)
-        if (
-            known
-            and len(named)
-            and (len(parts) == 1 or group["patient"].nunique() >= SETTINGS.min_threshold_patients)
-        ):
+        enough = len(parts) == 1 or group["patient"].nunique() >= SETTINGS.min_threshold_patients
+        if known and enough and len(named):
             formulas = [ensemble.assays.get(assay, "1"), *(ensemble.parts[part] for part in parts)]
             threshold = Threshold(
                 when=" & ".join(f"({formula})" for formula in formulas),
                 call=_call_threshold(group, 0.5 if floor == NEVER else floor),
                 shortlist=min(_shortlist_threshold(group), ceiling),
             )
-            found.append((-len(parts), threshold.call, str(name), threshold))
-    return [threshold for *_, threshold in sorted(found, key=lambda entry: entry[:3])]
+            ranked.append((-len(parts), threshold.call, str(name), threshold))
+    return [threshold for *_, threshold in sorted(ranked, key=lambda entry: entry[:3])]
 
 
 def _most_real(rows: pd.DataFrame) -> pd.DataFrame:
@@ -196,6 +181,7 @@ def _accuracy(
 
 
 def _veto_figures(rows: pd.DataFrame) -> dict[str, dict[str, int]]:
+    """By code: the calls that this veto alone withheld, and how many of them were wrong."""
     floor = _call_threshold(rows, 0.5)
     withheld = rows[(rows["veto"] != "") & (rows["best"] >= floor) & (rows["weight"] > 0)]
     withheld = withheld[~withheld["veto"].str.contains(";")].drop_duplicates(["patient", "veto"])

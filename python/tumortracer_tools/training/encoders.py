@@ -123,7 +123,7 @@ def fit_encoder(
         rng,
     )
     graphs = {
-        learner: {f"{name}-{learner}-{at}": one for at, one in enumerate(members)}
+        learner: {f"{name}-{learner}-{at}": member for at, member in enumerate(members)}
         for learner, members in learners.items()
     }
     definitions, rng = examples.definitions, np.random.default_rng(0)
@@ -136,7 +136,7 @@ def fit_encoder(
         class_shares=examples.class_shares.round(6).tolist(),
         learners={learner: list(named) for learner, named in graphs.items()},
     )
-    fitted = {graph: one for named in graphs.values() for graph, one in named.items()}
+    fitted = {graph: member for named in graphs.values() for graph, member in named.items()}
     return FittedEncoder(definitions, encoder, fitted, examples.draw(256, rng)[0])
 
 

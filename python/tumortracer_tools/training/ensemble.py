@@ -1,29 +1,27 @@
 """Training the default method: encoders in every fold, their calibration, and the final fit."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from multiprocessing.pool import ThreadPool
 
 import numpy as np
 import pandas as pd
-from msgspec.structs import replace
 from numpy.random import Generator
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.model.manifest import Ensemble, Manifest
-from tumortracer_tools.model.model import StoredModel
+from tumortracer_tools.model.manifest import Manifest
 from tumortracer_tools.model.scorer import Scorer
 
 from .accuracy import FittedModel
-from .assembly import assemble, with_stand_ins
+from .assembly import assemble
 from .calibration import Fold, calibrate
 from .encoders import FittedEncoder, fit_encoder, training_sets
 from .export import export
 from .held_out import held_out_views
-from .priors import context_tables, priors
 from .settings import SETTINGS, TrainOptions
 from .splits import sample_folds, whole_studies
 
@@ -42,29 +40,33 @@ def fit(cohort: Cohort, labels: pd.DataFrame, options: TrainOptions) -> FittedMo
         return fit_encoders(cohort, labels[labels["fold"] != fold], seeds[fold], progress.update)
 
     def fit_fold(fold: int) -> Fold:
-        return score_held_out(fit_without(fold), classes, cohort, labels, fold, seeds[fold])
+        fitted, is_held = fit_without(fold), labels["fold"] == fold
+        ensemble = assemble(fitted, classes, cohort, labels[~is_held])
+        graphs = {
+            name: learner.predict_proba
+            for encoder in fitted.values()
+            for name, learner in encoder.learners.items()
+        }
+        score = partial(Scorer, ensemble, classes, graphs)
+        answered = labels.index[is_held & labels["role"].isin(["tumour", "test"])]
+        whole = score(cohort.select(answered))
+        views = held_out_views(ensemble, score, whole, labels, seeds[fold])
+        return Fold(ensemble, whole, list(views))
 
     # Threads take whole folds, and BLAS gets one each, so that their number changes no result.
     with progress, threadpool_limits(1), ThreadPool(options.threads) as pool:
         waiting = pool.apply_async(fit_without, [options.folds])  # a fold that nobody is in
         folds = pool.map(fit_fold, range(options.folds), chunksize=1)
         fitted = waiting.get()
-        ensemble = uncalibrated(fitted, classes, cohort, labels)
-        manifest = Manifest(name=options.name, classes=classes, method=ensemble)
-        calibrated = calibrate(StoredModel(manifest), ensemble, folds, labels, pool.map)
+        ensemble = assemble(fitted, classes, cohort, labels)
+        model = FittedModel(Manifest(name=options.name, classes=classes, method=ensemble))
+        calibrate(model, ensemble, folds, labels, pool)
         progress.update()
-    graphs = {
-        name: export(learner, encoder.examples)
-        for encoder in fitted.values()
-        for name, learner in encoder.learners.items()
-    }
-    manifest = replace(
-        manifest,
-        method=calibrated.ensemble,
-        accuracy=calibrated.accuracy,
-        provenance={"vetoes": calibrated.vetoes, "settings": asdict(SETTINGS)},
-    )
-    return FittedModel(manifest, graphs, calibrated.held_out, calibrated.held_out_by_setting)
+    for encoder in fitted.values():
+        for name, learner in encoder.learners.items():
+            model.graphs[name] = export(learner, encoder.examples)
+    model.provenance["settings"] = asdict(SETTINGS)
+    return model
 
 
 def fit_encoders(
@@ -79,43 +81,3 @@ def fit_encoders(
         fitted[name] = fit_encoder(name, training, modalities, stream)
         advance(0.999 / len(sets))  # just short, so that rounding never overruns the bar
     return fitted
-
-
-def uncalibrated(
-    fitted: Mapping[str, FittedEncoder],
-    classes: dict[str, str],
-    cohort: Cohort,
-    labels: pd.DataFrame,
-) -> Ensemble:
-    ensemble = assemble(fitted)
-    return replace(
-        ensemble,
-        encoders={
-            name: with_stand_ins(encoder, classes) for name, encoder in ensemble.encoders.items()
-        },
-        priors=priors(ensemble, classes, labels),
-        context=context_tables(cohort, labels, classes),
-    )
-
-
-def score_held_out(
-    fitted: Mapping[str, FittedEncoder],
-    classes: dict[str, str],
-    cohort: Cohort,
-    labels: pd.DataFrame,
-    fold: int,
-    rng: Generator,
-) -> Fold:
-    is_held = labels["fold"] == fold
-    ensemble = uncalibrated(fitted, classes, cohort, labels[~is_held])
-    graphs = {
-        name: one.predict_proba
-        for encoder in fitted.values()
-        for name, one in encoder.learners.items()
-    }
-
-    def score(samples: Cohort) -> Scorer:
-        return Scorer(ensemble, classes, graphs, samples)
-
-    whole = score(cohort.select(labels.index[is_held & labels["role"].isin(["tumour", "test"])]))
-    return Fold(ensemble, whole, list(held_out_views(ensemble, score, whole, labels, rng)))

@@ -15,7 +15,7 @@ from tumortracer_tools.model.manifest import Assumptions, Ensemble
 from tumortracer_tools.model.scorer import Scorer
 from tumortracer_tools.model.stacking import priors
 
-from .assembly import subsets
+from .priors import subsets
 from .settings import SETTINGS
 
 
@@ -47,11 +47,11 @@ def held_out_views(
             tables = {**some.tables, kind: reduced(some.tables[kind], rng)}
             scorers.append((score(replace(some, tables=tables)), kind))
     for scorer, reduced_kind in scorers:
-        samples, given = np.array(scorer.cohort.samples, object), scorer.scope(scorer.rows, {})
+        samples, as_given = np.array(scorer.cohort.samples, object), scorer.scope(scorer.rows, {})
         truth = pd.Index(scorer.classes).get_indexer(pd.Index(labels["label"][samples]))
         for shown in subsets(kinds):
             for with_sex in (True, False) if reduced_kind in (None, *shown) else ():
-                rows = np.flatnonzero(given.holds(" & ".join([*shown, *["sex"] * with_sex])))
+                rows = np.flatnonzero(as_given.holds(" & ".join([*shown, *["sex"] * with_sex])))
                 if not len(rows):
                     continue
                 assume = only(*shown) | ({} if with_sex else {"sex": 0})

@@ -41,8 +41,8 @@ def _read(path: Path, label_column: str | None) -> pd.DataFrame:
         )
 
     def optional(name: str, fallback: "pd.Series[str] | str") -> "pd.Series[str]":
-        given = sheet[name] if name in sheet else pd.Series("", index=sheet.index, dtype="str")
-        return given.where(given != "", fallback)
+        cells = sheet[name] if name in sheet else pd.Series("", index=sheet.index, dtype="str")
+        return cells.where(cells != "", fallback)
 
     # A code with no site beside it is looked up; with one, the sheet is taken at its word.
     site = optional("site", "")

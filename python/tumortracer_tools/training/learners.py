@@ -43,9 +43,8 @@ def _fit_networks(
     networks = [
         MLPClassifier(
             network.hidden,
-            alpha=network.penalty
-            * batch
-            / SETTINGS.max_batch,  # scikit-learn divides it by the batch
+            # scikit-learn divides it by the batch.
+            alpha=network.penalty * batch / SETTINGS.max_batch,
             learning_rate_init=network.learning_rate,
             batch_size=batch,
             shuffle=True,  # examples that were drawn together share a gene set
@@ -62,13 +61,9 @@ def _fit_networks(
             for at, part in enumerate(network.coefs_ + network.intercepts_):
                 totals[at] += part * (done >= SETTINGS.averaged_from)
     for network, totals in zip(networks, sums, strict=True):
-        means, layers = (
-            [total / (SETTINGS.rounds - SETTINGS.averaged_from) for total in totals],
-            len(network.coefs_),
-        )
-        network.coefs_ = [
-            np.round(weights / WEIGHT_STEP) * WEIGHT_STEP for weights in means[:layers]
-        ]
+        means = [total / (SETTINGS.rounds - SETTINGS.averaged_from) for total in totals]
+        layers = len(network.coefs_)
+        network.coefs_ = [np.round(mean / WEIGHT_STEP) * WEIGHT_STEP for mean in means[:layers]]
         network.intercepts_ = means[layers:]
         del network._optimizer  # twice the size of the weights
     return networks
@@ -87,7 +82,7 @@ def _fit_forest(wanted: ForestSettings, draw: Draw, classes: int, rng: Generator
         max_samples=0.5,
         random_state=rng.integers(2**31),
     ).fit(features, truth, weights)
-    for tree in forest.estimators_:  # most of a file's size would be shares next to nothing
+    for tree in forest.estimators_:  # tiny shares would take up most of a model file
         shares = tree.tree_.value
         shares *= shares >= np.minimum(SETTINGS.min_leaf_share, shares.max(axis=2, keepdims=True))
         shares /= shares.sum(axis=2, keepdims=True)

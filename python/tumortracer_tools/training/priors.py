@@ -1,7 +1,8 @@
 """What is believed before any measurement: how common each class is, and in which patients."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,43 +11,43 @@ from tumortracer_tools import taxonomy
 from tumortracer_tools.features.clinical import terms
 from tumortracer_tools.features.clinical.likelihoods import patient_context
 from tumortracer_tools.features.cohort import Cohort
-from tumortracer_tools.model.manifest import Ensemble, Prior
+from tumortracer_tools.model.manifest import Encoder, Prior
 
 from .settings import SETTINGS
 
 Likelihoods = dict[str, list[float]]  # by value of a part of the context, then by class
+Item = TypeVar("Item")
 
 
 def class_shares(labels: pd.DataFrame) -> "pd.Series[float]":
     """Every label's weighted share of the scored patients; none is zero."""
-    weights = (
-        labels[labels["role"] == "tumour"].groupby(["label", "patient"])["prior_weight"].mean()
-    )
+    scored = labels[labels["role"] == "tumour"]
+    weights = scored.groupby(["label", "patient"])["prior_weight"].mean()
     sizes = weights.groupby("label").sum().reindex(sorted(set(labels["label"])), fill_value=0)
     sizes = sizes.astype(float) + max(1, SETTINGS.rare_prior * sizes.sum())
-    sizes[labels.loc[labels["role"] == "normal", "label"].unique()] = (
-        SETTINGS.normal_prior * sizes.sum()
-    )
+    normal = labels.loc[labels["role"] == "normal", "label"].unique()
+    sizes[normal] = SETTINGS.normal_prior * sizes.sum()
     return sizes / float(sizes.sum())
 
 
-def priors(ensemble: Ensemble, classes: Mapping[str, str], labels: pd.DataFrame) -> list[Prior]:
+def subsets(items: Sequence[Item]) -> list[tuple[Item, ...]]:
+    """All but the empty one, the largest first."""
+    return [subset for size in range(len(items), 0, -1) for subset in combinations(items, size)]
+
+
+def priors(
+    encoders: list[Encoder], assays: dict[str, str], shares: "pd.Series[float]"
+) -> Iterator[Prior]:
     """By assay and by the encoders in use, since a class that none of them knows has no share."""
-    shares = class_shares(labels).reindex(list(classes), fill_value=0)
-    on_panel = [f"({assay})" for name, assay in ensemble.assays.items() if name.endswith("panel")]
-    encoders, found = list(ensemble.encoders.values()), []
-    for size in range(len(encoders), 0, -1):
-        for used in combinations(encoders, size):
-            known = shares * shares.index.isin(
-                [name for encoder in used for name in encoder.classes]
-            )
-            when = " & ".join(f"({' | '.join(encoder.inputs)})" for encoder in used)
-            for formula, weights in (
-                (f"{when} & ({' | '.join(on_panel) or 0})", known),
-                (when, known**SETTINGS.exome_prior_exponent),
-            ):
-                found.append(Prior(formula, (weights / weights.sum()).round(6).tolist()))
-    return found
+    on_panel = [f"({assay})" for name, assay in assays.items() if name.endswith("panel")]
+    for used in subsets(encoders):
+        known = shares * shares.index.isin([name for encoder in used for name in encoder.classes])
+        when = " & ".join(f"({' | '.join(encoder.inputs)})" for encoder in used)
+        for formula, weights in (
+            (f"{when} & ({' | '.join(on_panel) or 0})", known),
+            (when, known**SETTINGS.exome_prior_exponent),
+        ):
+            yield Prior(formula, (weights / weights.sum()).round(6).tolist())
 
 
 def context_tables(
@@ -60,7 +61,7 @@ def context_tables(
     if len(aged := _shares(patients, "age", classes)):
         tables["age"] = _as_lists(aged)
     if len(biopsied := _shares(patients, "biopsy_site", classes)):
-        tables["biopsy_site"] = _as_lists(_with_own_organs(biopsied, classes))
+        tables["biopsy_site"] = _as_lists(_with_local_cancers(biopsied, classes))
     return tables
 
 
@@ -81,26 +82,24 @@ def _shares(patients: pd.DataFrame, part: str, classes: Mapping[str, str]) -> pd
     counts = pd.crosstab(once["label"], once[part]).reindex(list(classes), fill_value=0)
 
     def shrunk(table: pd.DataFrame, towards: "pd.DataFrame | pd.Series[float]") -> pd.DataFrame:
-        return (table + SETTINGS.shrinkage * towards).div(
-            table.sum(axis=1) + SETTINGS.shrinkage, axis=0
-        )
+        totals = table.sum(axis=1) + SETTINGS.shrinkage
+        return (table + SETTINGS.shrinkage * towards).div(totals, axis=0)
 
     # Each class counts alike, so that a value that only a rare class has is not next to impossible.
     overall = counts.div(counts.sum(axis=1), axis=0).mean() + 1e-3
     sites = [label if site == taxonomy.OTHER else site for label, site in classes.items()]
     by_site = counts.groupby(np.array(sites)).transform("sum")
-    return shrunk(counts, shrunk(by_site, overall / overall.sum())).clip(
-        lower=SETTINGS.min_likelihood
-    )
+    shares = shrunk(counts, shrunk(by_site, overall / overall.sum()))
+    return shares.clip(lower=SETTINGS.min_likelihood)
 
 
-def _with_own_organs(shares: pd.DataFrame, classes: Mapping[str, str]) -> pd.DataFrame:
+def _with_local_cancers(shares: pd.DataFrame, classes: Mapping[str, str]) -> pd.DataFrame:
     """A biopsy may be of the primary itself, so it counts for the cancers of its own organ as
     much as for any that spreads there."""
     shares = shares.drop(columns=terms.PRIMARY, errors="ignore")
-    for place in shares:
-        is_local = np.isin(list(classes.values()), terms.organs(str(place)))
-        shares.loc[is_local, place] = shares[place].max()
+    for biopsy_site in shares:
+        is_local = np.isin(list(classes.values()), terms.organs(str(biopsy_site)))
+        shares.loc[is_local, biopsy_site] = shares[biopsy_site].max()
     return shares
 
 

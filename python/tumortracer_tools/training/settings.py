@@ -80,13 +80,13 @@ class EnsembleSettings:
     rare_prior: float = 0.0015  # added to every class, so that a series need not have them all
     exome_prior_exponent: float = 0.75  # panels show a clinic's mix; other assays come from any
     min_likelihood: float = 2e-4  # so that no age or biopsy site rules a class out
-    shrinkage: int = 15  # patients' worth that draws a class towards its site, and a site to all
+    shrinkage: int = 15  # in patients; it draws a class towards its site, and a site towards all
     # Calibration
     max_reduced: int = 2000  # samples of a fold that are also scored as a leaner assay's
     full_study: int = 30  # patients of a class, from which a study counts in full
-    class_smoothing: float = 0.3  # keeps a class of few patients from counting as its prior asks
+    class_smoothing: float = 0.3  # gives a class of few patients less weight than its prior
     stacked_rows: int = 60_000  # held-out predictions that the stacker is fitted on
-    stacker_penalty: float = 10  # patients' worth towards trusting each encoder's first learner
+    stacker_penalty: float = 10  # in patients; it favours each encoder's first learner
     context_errors: float = 2  # standard errors by which a part of the context must help
     min_threshold_patients: int = 100  # for several inputs together to get their own thresholds
 

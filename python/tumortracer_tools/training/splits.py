@@ -59,7 +59,7 @@ def sample_folds(labels: pd.DataFrame, options: TrainOptions) -> "pd.Series[int]
             f"but there are {group[answered].nunique()}; lower --folds"
         )
     fold_of: dict[int, int] = {}
-    # Apart, and with a study as one case of each of its sites, so that every fold gets many.
+    # Studies and patients are dealt out apart. A study counts once for each of its sites.
     cases = labels.assign(group=group)[answered]
     studies = cases[is_study[answered]].drop_duplicates(["group", "site"])
     for part, strata in ((studies, "site"), (cases[~is_study[answered]], "label")):

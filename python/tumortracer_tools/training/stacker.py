@@ -1,20 +1,16 @@
 """One regularised stacker, fitted on held-out scores for every input combination at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from msgspec.structs import replace
+from msgspec import structs
 from scipy.optimize import minimize
 
-from tumortracer_tools.arrays import Array, Floats, Indices, Mask, Matrix
-from tumortracer_tools.features.clinical.likelihoods import (
-    PatientContext,
-    likelihoods,
-    patient_contexts,
-)
+from tumortracer_tools.arrays import Array, Floats, Mask, Matrix
+from tumortracer_tools.features.clinical.likelihoods import likelihoods, patient_contexts
 from tumortracer_tools.features.registry import EVIDENCE
 from tumortracer_tools.model.manifest import Ensemble
 from tumortracer_tools.model.stacking import priors, softmax
@@ -39,9 +35,8 @@ class Design:
 
     @classmethod
     def joined(cls, parts: Sequence["Design"]) -> "Design":
-        return cls(
-            *(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls))
-        )
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(*map(np.concatenate, columns))
 
 
 @dataclass(frozen=True)
@@ -56,21 +51,19 @@ class Stacker:
             if (power := self.exponents.get(part, 1))
         }
         weights = {term: self.weights.get(term, {}) for term in terms(ensemble)}
-        return replace(ensemble, weights=weights, context=context)
+        return structs.replace(ensemble, weights=weights, context=context)
 
 
 def terms(ensemble: Ensemble) -> list[str]:
     return ["1", *(term for kind in ensemble.inputs for term in EVIDENCE[kind].modality.terms)]
 
 
-def design(
-    full: Ensemble, of_fold: Ensemble, view: HeldOutView, at: Indices, rows: pd.DataFrame
-) -> Design:
-    """For the rows `at` in a view, whose fold's ensemble `own` may lack parts of `full`."""
-    scorer, assume, chosen = view.scorer, view.assume, view.rows[at]
+def design(full: Ensemble, of_fold: Ensemble, view: HeldOutView, rows: pd.DataFrame) -> Design:
+    """For some `rows` of a view. Its fold's ensemble, `of_fold`, may lack parts of `full`."""
+    scorer, assume, chosen = view.scorer, view.assume, view.rows[rows["at"].to_numpy()]
     scope, classes = scorer.scope(chosen, assume), scorer.classes
     contexts = patient_contexts(scorer.cohort, list(rows["sample"]), {}, assume.get("sex") == 0)
-    contexts = [PatientContext(one.values) for one in contexts]  # without its exclusions
+    contexts = [replace(context, exclusions=()) for context in contexts]
 
     def logged(part: str) -> Array:
         return np.log(likelihoods(contexts, {part: of_fold.context.get(part, {})}, classes))
@@ -109,24 +102,21 @@ def fit_stacker(ensemble: Ensemble, held_out: Design) -> Stacker:
         return weight @ losses + penalty @ (values - start) / 2, weight @ slopes + penalty
 
     bounds = [(None, None)] * (shape[0] * shape[1]) + [(0, 1)] * len(LEARNED_PARTS)
-    found = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-5)
-    if not np.isfinite(found.fun):
+    result = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-5)
+    if not np.isfinite(result.fun):
         raise RuntimeError("the stacker's loss is not finite")
-    best = found.x.round(3)
-    exponents = {}
+    best = result.x.round(3)
+    best_losses, exponents = log_losses(held_out, best, shape)[0], {}
     for at, part in enumerate(LEARNED_PARTS, start=-len(LEARNED_PARTS)):
         without = best.copy()
         without[at] = 0
-        gains = weight * (
-            log_losses(held_out, without, shape)[0] - log_losses(held_out, best, shape)[0]
-        )
+        gains = weight * (log_losses(held_out, without, shape)[0] - best_losses)
         by_patient = pd.Series(gains).groupby(held_out.patient).sum()
         helps = by_patient.sum() > SETTINGS.context_errors * np.sqrt((by_patient**2).sum())
         exponents[part] = float(best[at] * helps)
     by_term = zip(terms(ensemble), best[: -len(LEARNED_PARTS)].reshape(shape).tolist(), strict=True)
-    return Stacker(
-        {t: dict(zip(ensemble.scores, row, strict=True)) for t, row in by_term}, exponents
-    )
+    weights = {term: dict(zip(ensemble.scores, row, strict=True)) for term, row in by_term}
+    return Stacker(weights, exponents)
 
 
 def log_losses(data: Design, values: Array, shape: tuple[int, int]) -> tuple[Any, Any]:
@@ -142,6 +132,5 @@ def log_losses(data: Design, values: Array, shape: tuple[int, int]) -> tuple[Any
     error = (types * true - types * data.true_site) / floored
     by_score = np.einsum("nc,nsc->ns", error, data.scores) * (weights >= 0)
     by_term = (data.terms[:, :, None] * by_score[:, None, :]).reshape(len(error), -1)
-    return -np.log(floored[:, 0]), np.hstack(
-        [by_term, np.einsum("nc,npc->np", error, data.context)]
-    )
+    by_exponent = np.einsum("nc,npc->np", error, data.context)
+    return -np.log(floored[:, 0]), np.hstack([by_term, by_exponent])

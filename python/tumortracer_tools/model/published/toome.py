@@ -1,6 +1,6 @@
 """TOOme (He 2020): one multiclass forest, on chosen genes' expression and mutation counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,12 +10,9 @@ from tumortracer_tools.features.expression.units import is_tpm
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.manifest import Toome
-from tumortracer_tools.model.model import StoredModel
-from tumortracer_tools.model.scores import Scores
 
-from .votes import Inputs, call_objections, kinds_of, mutation_counts, score_forests
+from .votes import Inputs, call_objections, kinds_of, mutation_counts
 
-POOL = np.sum
 LEAST_GENES_TO_RANK = 0.8
 _GENES_NAMED = 3
 
@@ -27,8 +24,9 @@ def gene_values(cohort: Cohort, kind: Kind, genes: Sequence[str]) -> Matrix:
     return table.matrix(cohort.samples, GENE.of(genes), 0 if kind == "calls" else np.nan)
 
 
-def inputs(cohort: Cohort, medians: Mapping[Kind, Mapping[str, float]], setting: str) -> Inputs:
-    """`medians` has, for each kind of input, the chosen genes with their training medians."""
+def inputs(cohort: Cohort, method: Toome, setting: str) -> Inputs:
+    """The chosen genes' values. A gene that was not measured takes its training median."""
+    medians = method.medians[setting]
     parts, usable = [], np.ones(len(cohort.samples), dtype=bool)
     objections: list[list[str]] = [[] for _ in cohort.samples]
     for kind in kinds_of(setting):
@@ -55,13 +53,3 @@ def inputs(cohort: Cohort, medians: Mapping[Kind, Mapping[str, float]], setting:
                         f"such as {named}"
                     )
     return Inputs(np.hstack(parts, dtype=np.float32), usable, objections)
-
-
-def score(model: StoredModel, method: Toome, cohort: Cohort) -> Scores:
-    return score_forests(
-        model,
-        method.call_confidence,
-        cohort,
-        lambda name: inputs(cohort, method.medians[name], name),
-        POOL,
-    )

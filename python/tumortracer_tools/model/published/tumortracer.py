@@ -1,7 +1,5 @@
 """TumorTracer (Marquard 2015): a forest a site, on gene mutations, spectrum and copy number."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tumortracer_tools.arrays import Matrix
@@ -9,12 +7,9 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.names import GENE, SBS96
 from tumortracer_tools.genome.substitutions import CONTEXTS
 from tumortracer_tools.model.manifest import TumorTracer
-from tumortracer_tools.model.model import StoredModel
-from tumortracer_tools.model.scores import Scores
 
-from .votes import Inputs, call_objections, is_panel, kinds_of, mutation_counts, score_forests
+from .votes import Inputs, call_objections, is_panel, kinds_of, mutation_counts
 
-POOL = np.max
 FEWEST_CONTEXTS = 10
 # Leaves room for segments without chrX, which holds about 6% of the genes.
 LEAST_GENES_COVERED = 0.9
@@ -46,7 +41,7 @@ def inputs(cohort: Cohort, method: TumorTracer, setting: str) -> Inputs:
         parts.append(np.nan_to_num(states))
         usable &= covered > 0
         for sample, against, share in zip(cohort.samples, objections, covered, strict=True):
-            against += _segment_objections(share, genes, is_panel(cohort, sample, "segments"))
+            against += _segment_objections(share, len(genes), is_panel(cohort, sample, "segments"))
     return Inputs(np.hstack(parts, dtype=np.float32), usable, objections)
 
 
@@ -59,15 +54,9 @@ def _context_objections(contexts: float) -> list[str]:
     ]
 
 
-def _segment_objections(covered: float, genes: Sequence[str], panel: bool) -> list[str]:
+def _segment_objections(covered: float, genes: int, panel: bool) -> list[str]:
     if panel or not covered:
         return ["this model needs copy-number segments of the whole genome"]
     if covered < LEAST_GENES_COVERED:
-        return [f"the segments cover only {covered:.0%} of the model's {len(genes)} genes"]
+        return [f"the segments cover only {covered:.0%} of the model's {genes} genes"]
     return []
-
-
-def score(model: StoredModel, method: TumorTracer, cohort: Cohort) -> Scores:
-    return score_forests(
-        model, method.call_confidence, cohort, lambda name: inputs(cohort, method, name), POOL
-    )

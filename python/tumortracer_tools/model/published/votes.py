@@ -1,8 +1,8 @@
 """From the votes of a published method's trees to an answer, and the reasons to withhold it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
@@ -11,14 +11,13 @@ from tumortracer_tools.features.clinical.likelihoods import PatientContext, pati
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.names import NONSYNONYMOUS
 from tumortracer_tools.kinds import Kind
-from tumortracer_tools.model.manifest import NEVER
+from tumortracer_tools.model.manifest import NEVER, Forests, Toome
 from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.scores import LOW_PROBABILITY, Reason, Scores, marked_inputs
 from tumortracer_tools.taxonomy import OTHER, site_name
 
 MAJORITY = 0.5
 FEWEST_MUTATIONS = 5
-SitePooling = Callable[..., Any]  # np.max or np.sum: how the scores of a site's types make its own
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,13 @@ class Inputs:
     objections: list[list[str]]  # why a score must not become a call
 
 
-def setting_name(kinds: Sequence[Kind]) -> str:
-    return "+".join(kinds)
+@dataclass(frozen=True)
+class Votes:
+    """What the forests said, for each sample of a cohort."""
+
+    shares: Probabilities  # by class; NaN where no forest could score the sample
+    settings: list[str]  # the input combination of the forest that scored it, or else ""
+    objections: list[list[str]]
 
 
 def kinds_of(setting: str) -> tuple[Kind, ...]:
@@ -48,6 +52,11 @@ def is_panel(cohort: Cohort, sample: str, kind: Kind) -> bool:
     return info is not None and info.assay.kind == "panel"
 
 
+def has_exome(cohort: Cohort) -> Mask:
+    panel = np.array([is_panel(cohort, name, "calls") for name in cohort.samples], dtype=bool)
+    return np.asarray((mutation_counts(cohort) > 0) & ~panel)
+
+
 def call_objections(cohort: Cohort, sample: str, mutations: float) -> list[str]:
     if np.isnan(mutations):
         return ["this model needs somatic calls"]
@@ -58,29 +67,25 @@ def call_objections(cohort: Cohort, sample: str, mutations: float) -> list[str]:
     return []
 
 
-def tally(
-    model: StoredModel,
-    cohort: Cohort,
-    votes: Probabilities,
-    settings: Sequence[str],
-    objections: Sequence[Sequence[str]],
-    pool: SitePooling,
-) -> Scores:
+def tally(model: StoredModel, cohort: Cohort, votes: Votes) -> Scores:
     """Scores with every reason for no call but low confidence, which `require_confidence` adds."""
-    site_of = np.array(list(model.classes.values()))
-    sites = np.column_stack([pool(votes[:, site_of == site], axis=1) for site in model.sites])
-    other = pool(votes[:, site_of == OTHER], axis=1, initial=0)
+    # TOOme's types share the votes of one forest. TumorTracer has a forest for each type.
+    pool = np.add if isinstance(model.manifest.method, Toome) else np.maximum
+    site_of, shares = np.array(list(model.classes.values())), votes.shares
     names, reasons = model.sites, []
+    sites = np.column_stack([pool.reduce(shares[:, site_of == site], axis=1) for site in names])
+    other = pool.reduce(shares[:, site_of == OTHER], axis=1, initial=0)
     contexts = patient_contexts(cohort, cohort.samples, model.classes)
     for at, sample in enumerate(cohort.samples):
         why = marked_inputs(cohort, sample) or [
-            Reason("unsuitable_input", text) for text in objections[at]
+            Reason("unsuitable_input", text) for text in votes.objections[at]
         ]
-        if settings[at] and not why:
+        if votes.settings[at] and not why:
             scores = sites[at].round(4)
             why = _vetoes(names[scores.argmax()], scores.max(), other[at], contexts[at])
         reasons.append(why)
-    return Scores(cohort.samples, votes, sites, list(map(kinds_of, settings)), settings, reasons)
+    kinds = list(map(kinds_of, votes.settings))
+    return Scores(cohort.samples, shares, sites, kinds, votes.settings, reasons)
 
 
 def _vetoes(site: str, score: float, other: float, context: PatientContext) -> list[Reason]:
@@ -90,26 +95,16 @@ def _vetoes(site: str, score: float, other: float, context: PatientContext) -> l
             misfit = f"does not fit a {sex} patient" if sex else f"is ruled out: {rule.words}"
             return [Reason(rule.code, f"the best-ranked site, {site_name(site)}, {misfit}")]
     if round(other, 4) >= score:
-        return [
-            Reason(
-                "unlisted_cancer", "it looks most like a cancer whose site this model cannot name"
-            )
-        ]
+        message = "it looks most like a cancer whose site this model cannot name"
+        return [Reason("unlisted_cancer", message)]
     if score <= MAJORITY:
         return [Reason(LOW_PROBABILITY, "no site has the votes of most trees")]
     return []
 
 
-def confidence(scores: Scores) -> Probabilities:
-    """Best minus second-best score, as the predictions table shows it."""
-    ranked = np.sort(scores.sites.round(4), axis=1)
-    margin: Probabilities = (ranked[:, -1] - ranked[:, -2]).round(4)
-    return margin
-
-
 def require_confidence(scores: Scores, thresholds: Sequence[float]) -> Scores:
     reasons = []
-    for why, margin, needed in zip(scores.reasons, confidence(scores), thresholds, strict=True):
+    for why, margin, needed in zip(scores.reasons, scores.confidence, thresholds, strict=True):
         if why or not margin < needed:
             reasons.append(why)
         elif needed == NEVER:
@@ -122,24 +117,20 @@ def require_confidence(scores: Scores, thresholds: Sequence[float]) -> Scores:
 
 
 def score_forests(
-    model: StoredModel,
-    call_confidence: Mapping[str, float],
-    cohort: Cohort,
-    inputs: Callable[[str], Inputs],
-    pool: SitePooling,
+    model: StoredModel, method: Forests, cohort: Cohort, inputs_for: Callable[[str], Inputs]
 ) -> Scores:
     """Score each sample with the first of the model's forests for which it has the inputs."""
-    votes = np.full((len(cohort.samples), len(model.classes)), np.nan)
-    settings = [""] * len(votes)
+    shares = np.full((len(cohort.samples), len(model.classes)), np.nan)
+    settings = [""] * len(shares)
     objections: list[list[str]] = [[] for _ in settings]
-    for place, (setting, graph) in enumerate(model.graphs.items(), start=1):
-        given, waiting = inputs(setting), np.isnan(votes[:, 0])
-        taken = waiting & given.usable
-        if place < len(model.graphs):  # a forest that needs less may have no objection
-            taken &= np.array([not against for against in given.objections], dtype=bool)
+    for number, (setting, graph) in enumerate(model.graphs.items(), start=1):
+        inputs, waiting = inputs_for(setting), np.isnan(shares[:, 0])
+        taken = waiting & inputs.usable
+        if number < len(model.graphs):  # a later forest needs less, so it may have no objection
+            taken &= np.array([not against for against in inputs.objections], dtype=bool)
         if taken.any():
-            votes[taken] = graph.run(given.values[taken])
+            shares[taken] = graph.run(inputs.values[taken])
         for at in np.flatnonzero(waiting):
-            settings[at], objections[at] = setting if taken[at] else "", given.objections[at]
-    thresholds = [call_confidence.get(name, NEVER) for name in settings]
-    return require_confidence(tally(model, cohort, votes, settings, objections, pool), thresholds)
+            settings[at], objections[at] = setting if taken[at] else "", inputs.objections[at]
+    scores = tally(model, cohort, Votes(shares, settings, objections))
+    return require_confidence(scores, [method.call_confidence.get(s, NEVER) for s in settings])

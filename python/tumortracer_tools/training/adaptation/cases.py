@@ -67,7 +67,7 @@ def _sites(
 
     sites = as_sites(sheet["label"], parent.sites, parent.classes).map(site)
     sites = sites.mask(written.isin(asked), written)
-    unlisted = {column_name(one.name) for one in taxonomy.cancer_types().values()}
+    unlisted = {column_name(kind.name) for kind in taxonomy.cancer_types().values()}
     for name, cases in sheet.groupby(sites[~sites.isin([*parent.sites, OTHER])]):
         label, patients = cases["label"].iloc[0], cases["patient"].nunique()
         is_meant = name in asked or name in taxonomy.sites() or name in unlisted
@@ -84,8 +84,8 @@ def _sites(
 
 def _spellings(parent: StoredModel) -> dict[str, str]:
     """The site that each known name stands for."""
-    types = [one for one in taxonomy.cancer_types().values() if one.site != OTHER]
-    names = {name: one.site for one in types for name in (one.name, one.code)}
+    types = [kind for kind in taxonomy.cancer_types().values() if kind.site != OTHER]
+    names = {name: kind.site for kind in types for name in (kind.name, kind.code)}
     names |= {name: site for site, synonyms in taxonomy.SITE_SYNONYMS.items() for name in synonyms}
     names |= {site: site for site in (*taxonomy.sites(), *parent.sites, OTHER)}
     return {column_name(name): site for name, site in names.items()}

@@ -12,7 +12,7 @@ from tumortracer_tools.model.ensemble import combinations, only
 from tumortracer_tools.model.manifest import Ensemble, Threshold
 from tumortracer_tools.model.scorer import Scorer
 from tumortracer_tools.model.stacking import first_that_holds, priors
-from tumortracer_tools.training.assembly import subsets
+from tumortracer_tools.training.priors import subsets
 
 from .settings import SETTINGS
 
@@ -31,7 +31,7 @@ def local_combinations(
     parent: Ensemble, scorer: Scorer, labels: pd.DataFrame
 ) -> Iterator[Combination]:
     """Those with enough patients. A tumour with several inputs also counts for each subset."""
-    conditions, sites = [one.when for one in parent.thresholds], list(scorer.classes.values())
+    conditions, sites = [limit.when for limit in parent.thresholds], list(scorer.classes.values())
     for kinds in subsets(list(parent.inputs)):
         inputs = {kind: _features(parent, kind) for kind in kinds}
         has_kinds = np.flatnonzero(scorer.scope(scorer.rows, {}).holds(" & ".join(kinds)))
@@ -41,17 +41,17 @@ def local_combinations(
             if labels["patient"].iloc[rows].nunique() >= SETTINGS.min_patients:
                 scopes = [scorer.scope(rows, only(*kinds) | {"sex": sex}) for sex in (0, 1)]
                 used = [first_that_holds(scope, conditions) for scope in scopes]
-                thresholds = [one for at, one in enumerate(parent.thresholds) if np.isin(at, used)]
+                limits = [limit for at, limit in enumerate(parent.thresholds) if np.isin(at, used)]
                 prior = pd.Series(priors(parent, scopes[0], len(sites))[0], sites)
-                yield Combination(name, inputs, formula, labels.iloc[rows], prior, thresholds)
+                yield Combination(name, inputs, formula, labels.iloc[rows], prior, limits)
 
 
 def _features(parent: Ensemble, kind: Kind) -> Input:
     """All that the parent's encoders read of this kind of input."""
-    inputs = [one.inputs[kind] for one in parent.encoders.values() if kind in one.inputs]
+    parts = [encoder.inputs[kind] for encoder in parent.encoders.values() if kind in encoder.inputs]
     # An earlier adaptation's learner only repeats the features that this returns.
-    inputs = [one for one in inputs if one.present != kind]
-    return Input(kind, [f"where({one.present}, {f}, 0)" for one in inputs for f in one.features])
+    parts = [part for part in parts if part.present != kind]
+    return Input(kind, [f"where({part.present}, {f}, 0)" for part in parts for f in part.features])
 
 
 def _formula(parent: Ensemble, combination: str) -> str:

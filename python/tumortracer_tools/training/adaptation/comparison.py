@@ -28,4 +28,5 @@ class Comparison:
         self.error = np.sqrt((by_patient**2).sum()) / max(len(gains), 1)
 
     def summaries(self) -> list[Any]:
-        return [metrics.summary(one).set_index("measure").to_dict("index") for one in self.answers]
+        tables = map(metrics.summary, self.answers)
+        return [table.set_index("measure").to_dict("index") for table in tables]

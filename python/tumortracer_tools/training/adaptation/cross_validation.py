@@ -79,8 +79,9 @@ class CrossValidation:
         """Each fold's predictions. `changes` are by combination, and then by the fold left out."""
         tables, classes = [], self._model.classes
         for fold in np.unique(self._labels["fold"]):
-            ensemble, learners = amended(self._ensemble, classes, [one[fold] for one in changes])
-            graphs = self._graphs | {name: one.predict_proba for name, one in learners.items()}
+            of_fold = [by_fold[fold] for by_fold in changes]
+            ensemble, learners = amended(self._ensemble, classes, of_fold)
+            graphs = self._graphs | {name: fit.predict_proba for name, fit in learners.items()}
             cohort = self._scorer.cohort.select(self._labels.index[self._labels["fold"] == fold])
             tables.append(self._predictions(ensemble, Scorer(ensemble, classes, graphs, cohort)))
         return pd.concat(tables).sort_values("sample", kind="stable")

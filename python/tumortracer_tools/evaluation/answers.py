@@ -56,10 +56,8 @@ def compare(
     }
     rows = pd.DataFrame(columns)
     if level == "site":
-        given = pd.DataFrame(
-            {c: predictions.get(c, "") for c in ("shortlist", "group")}, rows.index
-        )
-        rows = rows.join(_wider_answers(given.assign(site=truth, cancer_type=true_type).fillna("")))
+        wider = predictions.reindex(columns=["shortlist", "group"], fill_value="")
+        rows = rows.join(_wider_answers(wider.assign(site=truth, cancer_type=true_type).fillna("")))
     return Answers(level, rows)
 
 
@@ -102,7 +100,7 @@ def join_answers(
     scores = table.filter(regex="^p_").rename(columns=lambda name: name.removeprefix("p_"))
     scores = scores.set_axis(spelled_as(scores.columns.to_series(), table.get("site", ())), axis=1)
     nameable = pd.Series(True, index=table.index)
-    found: list[Answers] = []
+    levels: list[Answers] = []
     for level, column in pairs.items():
         ranked = list(scores.columns) if level == "site" else []
         table[level] = spelled_as(table[level], ranked)
@@ -112,7 +110,7 @@ def join_answers(
         else:
             truth = as_types(matched[column], names)
         labelled = truth != ""
-        if found and not truth.isin(names).any():  # as with a model that names only sites
+        if levels and not truth.isin(names).any():  # as with a model that names only sites
             continue
         _check_labels(truth[labelled], names, matched.loc[labelled, column])
         nameable = nameable & (truth != OTHER)
@@ -120,7 +118,7 @@ def join_answers(
             nameable &= truth.isin(names) | ~labelled
         true_type = matched[pairs.get("cancer_type", column)]
         rows = compare(table, level, truth, nameable, matched.get("study", ""), true_type).rows
-        found.append(
+        levels.append(
             Answers(
                 level,
                 rows[labelled].reset_index(),
@@ -130,7 +128,7 @@ def join_answers(
                 int((blanked(sheet[column]) != "").sum() - labelled.sum()),
             )
         )
-    return found
+    return levels
 
 
 def _site_of_type(predictions: pd.DataFrame) -> dict[str, str]:

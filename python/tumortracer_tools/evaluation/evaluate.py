@@ -75,7 +75,7 @@ def evaluate(
     Args:
         predictions: What `predict` gave, as a path or a DataFrame.
         labels: A sheet with `sample`, and `site` or `cancer_type`, as a path or a DataFrame.
-        options: The next, as one object.
+        options: The same settings, as one object.
         **settings: Any of `label_column`, `subgroups` and `studies`.
 
     Returns:
@@ -114,7 +114,7 @@ def _left_out(answers: Answers) -> Iterator[str]:
 
 @contextmanager
 def results_folder(outdir: Path, views: Sequence[str]) -> Iterator[Path]:
-    """A folder of drafts. An earlier run's view cannot stay and pass for one of this run."""
+    """A folder of drafts. An earlier run's views are removed, so none passes for this run's."""
     names = [f"{view}.{suffix}" for view in views for suffix in ("tsv", "png")]
     with Outputs() as outputs:
         yield outputs.folder(outdir, lambda folder: [folder / name for name in names])

@@ -69,8 +69,8 @@ def top_n(table: pd.DataFrame, path: Path) -> None:
 def _bins(axes: Axes, table: pd.DataFrame) -> None:
     axes.errorbar(table["mean"], table["accuracy"], _margins(table), fmt="o", color=BLUE)
     for mean, low, n in zip(table["mean"], table["low"], table["n"], strict=True):
-        place = {"xytext": (0, -9), "textcoords": "offset points", "ha": "center"}
-        axes.annotate(f"{n:,}", (mean, low), size=7, color=GREY, **place)  # type: ignore[arg-type]
+        below: dict[str, Any] = {"xytext": (0, -9), "textcoords": "offset points", "ha": "center"}
+        axes.annotate(f"{n:,}", (mean, low), size=7, color=GREY, **below)
     percent_axis(axes, "y", _ACCURACY)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.07, 1.02))
 
@@ -108,8 +108,8 @@ def by_subgroup(table: pd.DataFrame, path: Path) -> None:
         axes.errorbar(table["accuracy"], heights, xerr=_margins(table), fmt="o", color=BLUE)
         names = zip(shortened(table["column"]), shortened(table["subgroup"]), strict=True)
         _rows(axes, [": ".join(pair) for pair in names], table["n"])
-        for place in heights[1:][(table["column"] != table["column"].shift()).to_numpy()[1:]]:
-            axes.axhline(place - 0.5, color=GREY, lw=0.5)
+        for height in heights[1:][(table["column"] != table["column"].shift()).to_numpy()[1:]]:
+            axes.axhline(height - 0.5, color=GREY, lw=0.5)
         tests = axes.secondary_yaxis("right")
         tests.set_ticks(heights, ["" if np.isnan(p) else f"P = {p:.2g}" for p in table["fisher_p"]])
         tests.tick_params(length=0)

@@ -88,14 +88,14 @@ def _compared_columns(
         _require_column(sheet, column := column_name(label_column))
 
         def shared_names(level: str) -> int:
-            given = set(table[level]) - {""}
-            return len(given & set(as_types(sheet[column], given)))
+            names = set(table[level]) - {""}
+            return len(names & set(as_types(sheet[column], names)))
 
         pairs = {max(levels, key=shared_names): column}
     if "site" in table and "site" not in sheet and "site" not in pairs:
         sites = [kind.site for code in set(sheet[pairs["cancer_type"]]) if (kind := lookup(code))]
-        given = {*table["site"], *table.filter(regex="^p_").columns.str.removeprefix("p_")}
-        if spelled_as(pd.Series(sites, dtype="str"), given).isin(given).any():
+        names = {*table["site"], *table.filter(regex="^p_").columns.str.removeprefix("p_")}
+        if spelled_as(pd.Series(sites, dtype="str"), names).isin(names).any():
             return {"site": pairs["cancer_type"]} | pairs
     return pairs
 

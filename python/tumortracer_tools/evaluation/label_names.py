@@ -27,26 +27,26 @@ def spelled_as(texts: "pd.Series[str]", names: Iterable[str]) -> "pd.Series[str]
     return texts.map(lambda text: text if text in exact else spelling.setdefault(_key(text), text))
 
 
-def as_types(labels: "pd.Series[str]", given: Collection[str]) -> "pd.Series[str]":
+def as_types(labels: "pd.Series[str]", known: Collection[str]) -> "pd.Series[str]":
     """COAD is COADREAD, unless the model itself answers COAD, and so may tell it from READ."""
-    divided = {kind.code for name in given if (kind := lookup(name)) and kind.code not in given}
+    divided = {kind.code for name in known if (kind := lookup(name)) and kind.code not in known}
 
     def name(label: str) -> str:
         kind = lookup(label)
-        return label if label in given or not kind or kind.code in divided else kind.code
+        return label if label in known or not kind or kind.code in divided else kind.code
 
-    return spelled_as(spelled_as(blanked(labels), sorted(given)).map(name), [OTHER, *sorted(given)])
+    return spelled_as(spelled_as(blanked(labels), sorted(known)).map(name), [OTHER, *sorted(known)])
 
 
 def as_sites(
-    labels: "pd.Series[str]", given: Collection[str], site_of: Mapping[str, str]
+    labels: "pd.Series[str]", known: Collection[str], site_of: Mapping[str, str]
 ) -> "pd.Series[str]":
     """A type stands for its site: the one in the model's `site_of`, or else the taxonomy's."""
-    labels = spelled_as(blanked(labels), sorted(given))
+    labels = spelled_as(blanked(labels), sorted(known))
 
     def site(label: str) -> str:
         kind = lookup(label)
         return site_of.get(label) or (kind.site if kind else label)
 
-    sites = labels.where(labels.isin(given), as_types(labels, site_of).map(site))
-    return spelled_as(sites, [OTHER, *sorted(given)])
+    sites = labels.where(labels.isin(known), as_types(labels, site_of).map(site))
+    return spelled_as(sites, [OTHER, *sorted(known)])

@@ -95,7 +95,8 @@ def per_class(answers: Answers) -> pd.DataFrame:
         return labels.value_counts().reindex(names, fill_value=0).to_numpy()
 
     right, called = rows["right"], rows["called"]
-    n, given, hits = count(rows["truth"]), count(rows["answer"]), count(rows["truth"][right])
+    n, named, hits = count(rows["truth"]), count(rows["answer"]), count(rows["truth"][right])
+    calls, right_calls = count(rows["answer"][called]), count(rows["answer"][called & right])
     recall, low, high = share(hits, n)
     return pd.DataFrame(
         {
@@ -104,13 +105,11 @@ def per_class(answers: Answers) -> pd.DataFrame:
             "recall": recall,
             "low": low,
             "high": high,
-            "precision": share(hits, given)[0],
-            "f1": 2 * hits / (n + given),
-            "specificity": 1 - share(given - hits, len(rows) - n)[0],
+            "precision": share(hits, named)[0],
+            "f1": 2 * hits / (n + named),
+            "specificity": 1 - share(named - hits, len(rows) - n)[0],
             "called": count(rows["truth"][called]) / n,
-            "called_precision": share(
-                count(rows["answer"][called & right]), count(rows["answer"][called])
-            )[0],
+            "called_precision": share(right_calls, calls)[0],
         }
     )
 

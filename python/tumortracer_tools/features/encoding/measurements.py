@@ -24,7 +24,7 @@ class Measurements:
         self._cohort, self._wanted = cohort, wanted
         self._matrices: dict[str, Matrix] = {}
         samples = pd.Index(list(cohort.samples), dtype=object)
-        # A sample without the kind has place -1: the last row, which stands for nobody.
+        # A sample without the kind gets index -1: a last row, which holds the fill value.
         self._table_rows = {
             kind: pd.Index(list(table.samples), dtype=object).get_indexer(samples)
             for kind, table in cohort.tables.items()
@@ -68,13 +68,13 @@ def _read(table: FeatureTable, wanted: Measurement) -> Matrix:
     if wanted.source == "doublets":
         return count_doublets(table, samples, names, wanted.genes)
     assays = [info.assay for info in table.samples.values()]
-    place = {assay: at for at, assay in enumerate(dict.fromkeys(assays))}
+    row_of = {assay: at for at, assay in enumerate(dict.fromkeys(assays))}
     flags = [
         [assay.kind == name if wanted.source == "assay" else assay.measures(name) for name in names]
-        for assay in place
+        for assay in row_of
     ]
     by_assay = np.array([*flags, [False] * len(names)], np.float32)
-    return by_assay[[*map(place.__getitem__, assays), -1]]
+    return by_assay[[*map(row_of.__getitem__, assays), -1]]
 
 
 def _count_nonzero(table: FeatureTable, samples: list[str], family: str) -> Matrix:

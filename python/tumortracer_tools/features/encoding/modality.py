@@ -36,7 +36,7 @@ class Modality:
     """Formulas may name the augmenter's definitions, and each kind of input: 1 where it is used."""
 
     kind: Kind
-    words: str  # in a reason for no call
+    words: str  # its name in a reason for no call
     encoder: str  # the kinds that share an encoder are learned together
     shown: float  # the share of that encoder's examples that have this input
     augmenter: Callable[[TrainingSet], Augmenter]

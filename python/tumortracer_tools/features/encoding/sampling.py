@@ -1,4 +1,4 @@
-"""Drawing training examples class first, so that what a tumour lacks never hints at its class."""
+"""Drawing training examples: first a class, so that a missing input never hints at the class."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -43,7 +43,7 @@ class TrainingSet:
 def sample_weights(labels: pd.DataFrame) -> Floats:
     """A patient counts once, and a study by the square root of its patients in the class.
 
-    A large study would otherwise teach its habits as those of its cancer.
+    Otherwise the model would take a large study's technical quirks for signs of its cancer.
     """
     samples = labels.groupby("patient")["label"].transform("size")
     patients = labels.groupby(["study", "label"])["patient"].transform("nunique")
@@ -62,14 +62,11 @@ class Pool:
         for at, site in enumerate(training.sites):
             same_site = (training.sites == site) & (site != OTHER)
             options = (training.class_of == at, same_site[training.class_of], weight >= 0)
-            members = next(
-                (
-                    found
-                    for option in options
-                    if len(found := np.flatnonzero(option & self.eligible))
-                ),
-                np.zeros(1, np.intp),
-            )
+            members = np.zeros(1, np.intp)
+            for option in options:
+                if (option & self.eligible).any():
+                    members = np.flatnonzero(option & self.eligible)
+                    break
             shares = np.cumsum(weight[members] + 1e-12)
             samples.append(members)
             cumulative.append(at + shares / shares[-1])
@@ -80,7 +77,7 @@ class Pool:
         return np.asarray(self._samples[np.searchsorted(self._ends, spots)])
 
     def same_or_donor(self, batch: Batch, rng: Generator, borrowed: float = 0) -> Indices:
-        """Each example's own tumour where it is eligible, but for a share that borrows anyway."""
+        """Each example's tumour, or a donor if it is not eligible or among the `borrowed` share."""
         keeps = self.eligible[batch.samples] & ~chance(rng, borrowed, len(batch.samples))
         return np.where(keeps, batch.samples, self.draw(batch.classes, rng))
 
@@ -91,8 +88,8 @@ def commonest(names: Sequence[str], counts: Array, most: int, fewest: int = 1) -
 
 
 def indices_in(wanted: Sequence[str], among: Sequence[str]) -> list[int]:
-    place = {name: at for at, name in enumerate(among)}
-    return [place[name] for name in wanted]
+    index = {name: at for at, name in enumerate(among)}
+    return [index[name] for name in wanted]
 
 
 def uniform(rng: Generator, low: float, high: float, rows: int) -> Matrix:

@@ -59,16 +59,16 @@ def _convert(path: Path, unit: Unit) -> FeatureTable:
             )
         unit = expression.unit
     matrix, lengths = expression.matrix, exon_lengths()
-    place = lengths.index.get_indexer(matrix.symbols)
-    coding = np.flatnonzero(place >= 0)
-    genes, gene = np.unique(place[coding], return_inverse=True)
+    gene_of_row = lengths.index.get_indexer(matrix.symbols)
+    coding = np.flatnonzero(gene_of_row >= 0)
+    genes, gene = np.unique(gene_of_row[coding], return_inverse=True)
     gene_lengths = np.asarray(lengths, np.float64)[genes]
     known = np.count_nonzero(matrix.symbols.notna())
     read = {
         "format": expression.format,
-        "genes read": str(len(place)),
-        "genes matched": f"{known / len(place):.1%}",
-        "dropped, unknown gene": str(len(place) - known),
+        "genes read": str(len(gene_of_row)),
+        "genes matched": f"{known / len(gene_of_row):.1%}",
+        "dropped, unknown gene": str(len(gene_of_row) - known),
         "dropped, not protein-coding": str(known - len(coding)),
         "summed into another row of the gene": str(len(coding) - len(genes)),
     }
@@ -77,19 +77,18 @@ def _convert(path: Path, unit: Unit) -> FeatureTable:
     samples = {}
     tpm = np.full((len(matrix.samples), len(genes)), np.nan, np.float32)
     for column, name in enumerate(matrix.samples):
+        values = matrix.values[coding, column].astype(float)
         try:
-            converted = to_tpm(
-                matrix.values[coding, column].astype(float), gene, gene_lengths, unit
-            )
+            levels, read_as, scale = to_tpm(values, gene, gene_lengths, unit)
         except UnusableError as error:
             samples[name] = SampleInfo(TRANSCRIPTOME, problems=(str(error),), accounting=read)
             continue
-        tpm[column] = _significant(converted.tpm)
-        missing = np.count_nonzero(np.isnan(converted.tpm))
+        tpm[column] = _significant(levels)
+        missing = np.count_nonzero(np.isnan(levels))
         facts = {"dropped, no value": str(missing)} if missing else {}
         facts["genes kept"] = str(len(genes) - missing)
-        facts["unit"] = converted.unit
-        facts["scale"] = converted.scale
+        facts["unit"] = read_as
+        facts["scale"] = scale
         samples[name] = SampleInfo(TRANSCRIPTOME, accounting=read | facts)
     # Among z-scores, a sample that is high in most genes would pass for logs.
     if 2 * sum(CENTRED in info.problems for info in samples.values()) > len(samples):

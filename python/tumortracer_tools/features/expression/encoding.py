@@ -32,9 +32,8 @@ def ranked_genes(training: TrainingSet) -> list[str]:
     sums = np.zeros((4, len(features)))
     for rows in blocks(len(values)):
         levels = np.log2(1 + values[rows].clip(min=0))
-        for running, weights in zip(
-            sums, (share[sample[rows]], None, levels, levels**2), strict=True
-        ):
+        terms = (share[sample[rows]], None, levels, levels**2)
+        for running, weights in zip(sums, terms, strict=True):
             running += np.bincount(feature[rows], weights, len(features))
     measured, count, total, squares = sums
     varying = pd.Series(squares / count - (total / count) ** 2).rank(pct=True).to_numpy()

@@ -24,11 +24,11 @@ class Factors(Struct, frozen=True, eq=False):
     log_lengths: np.ndarray
     centre: np.ndarray  # of the shifts from `mean_levels`
     noise: np.ndarray  # the standard deviation that the factors leave
-    loadings: np.ndarray  # by factor too, in units of the noise: whole numbers of `steps`
-    steps: np.ndarray  # by factor alone
+    loadings: np.ndarray  # a column a factor; in units of the noise, as whole numbers of `steps`
+    steps: np.ndarray  # one a factor, and not a gene
 
     def scores(self, values: Matrix, genes: Indices) -> Matrix:
-        """Samples that have the same genes, by: each factor, the log misfit, the count of genes."""
+        """Columns: each factor, the log misfit, the count of genes. All rows have `genes`."""
         shifts = level_shifts(values, self.mean_levels[genes], self.log_lengths[genes])
         # In 32 bits, a row's rounding would depend on the other rows.
         shifts = ((shifts - self.centre[genes]) / self.noise[genes]).astype(np.float64)
@@ -41,13 +41,11 @@ class Factors(Struct, frozen=True, eq=False):
 
     def of_table(self, table: FeatureTable, samples: Sequence[str], names: list[str]) -> Matrix:
         """`scores` for any samples; all zero for one without genes."""
-        found = np.zeros((len(samples), len(self.steps) + 2), np.float32)
+        scores = np.zeros((len(samples), len(self.steps) + 2), np.float32)
         if not table.samples:
-            return found
-        values, waiting = (
-            table.rows["value"].to_numpy(),
-            rows_read(table, samples, names, self.core),
-        )
+            return scores
+        values = table.rows["value"].to_numpy()
+        waiting = rows_read(table, samples, names, self.core)
         for start in range(0, len(samples), _SAMPLES_AT_ONCE):
             by_gene_set: dict[bytes, dict[int, Matrix]] = {}
             for at, (rows, genes) in enumerate(islice(waiting, _SAMPLES_AT_ONCE), start):
@@ -55,12 +53,12 @@ class Factors(Struct, frozen=True, eq=False):
                     by_gene_set.setdefault(genes.tobytes(), {})[at] = values[rows]
             for key, group in by_gene_set.items():
                 levels = np.array(list(group.values()), np.float32)
-                found[list(group)] = self.scores(levels, np.frombuffer(key, np.intp))
-        return found
+                scores[list(group)] = self.scores(levels, np.frombuffer(key, np.intp))
+        return scores
 
 
 def is_read(genes: Indices, core: int) -> Mask:
-    """The core genes, on which alone rare cancers are known; the others only if those are few."""
+    """Only core genes, since rare cancers are known on no others; all if those are few."""
     is_core = genes < core
     return np.asarray(is_core | (is_core.sum() < core / 3))
 
@@ -68,11 +66,11 @@ def is_read(genes: Indices, core: int) -> Mask:
 def rows_read(
     table: FeatureTable, samples: Sequence[str], names: list[str], core: int
 ) -> Iterator[tuple[Indices, Indices]]:
-    """For each sample, its rows that are read and their places in `names`, in that order."""
-    place, feature = table.indices("feature", names), table.codes("feature")
+    """For each sample, its rows that are read and their indices in `names`, in that order."""
+    gene_of, feature = table.indices("feature", names), table.codes("feature")
     for rows in table.rows_of(samples):
         row_of = np.full(len(names) + 1, -1)  # the last is for the features that are not named
-        row_of[place[feature[rows]]] = rows
+        row_of[gene_of[feature[rows]]] = rows
         genes = np.flatnonzero(row_of[:-1] >= 0)
         genes = genes[is_read(genes, core)]
         yield row_of[genes], genes
@@ -108,7 +106,7 @@ def quantile_normalised(values: Matrix, reference: Matrix) -> Matrix:
 
 
 def slope(values: Matrix, along: Matrix, beside: Matrix) -> Matrix:
-    """Of each row's finite values on one constant, in a regression that has the other too."""
+    """The slope of each row's finite values on `along`, in a regression that has `beside` too."""
     known = np.isfinite(values)
     design = np.column_stack([along, beside, np.ones_like(along)]).astype(np.float64)
     pairs = (design[:, :, None] * design[:, None]).reshape(len(design), -1)

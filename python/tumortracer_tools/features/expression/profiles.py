@@ -21,19 +21,13 @@ _LEAST_MARKER_LEAD = 1.0  # log2
 
 
 def profiles(cohort: Cohort, labels: pd.DataFrame, genes: list[str]) -> dict[str, Any]:
-    return {"expression": _expression(cohort, labels, genes)}
-
-
-def _expression(cohort: Cohort, labels: pd.DataFrame, genes: list[str]) -> dict[str, Any]:
     table = cohort.tables["expression"]
     # Counts would blur the levels, which are shown as TPM.
     table = table.select(name for name, info in table.samples.items() if is_tpm(info))
     labels = labels[labels.index.isin(list(table.samples))]
     is_normal = is_normal_tissue(labels)
-    tissues, labels = (
-        _tissues(cohort.select(labels.index[is_normal]), labels, genes),
-        labels[~is_normal],
-    )
+    tissues = _tissues(cohort.select(labels.index[is_normal]), labels, genes)
+    labels = labels[~is_normal]
     tumours = one_a_patient(table, labels[labels["role"] == "tumour"])
     tumours = tumours.groupby(tumours).head(_MOST_TRANSCRIPTOMES_A_CLASS)
     summaries = labels["label"][labels["role"] == "profile"]
@@ -45,19 +39,20 @@ def _expression(cohort: Cohort, labels: pd.DataFrame, genes: list[str]) -> dict[
     levels = of_summaries.groupby(level=0).mean().combine_first(pd.DataFrame(medians).T)
     levels = levels.loc[:, levels.count() >= max(len(levels) / 2, 2)]
     if levels.empty:
-        return {}
+        return {"expression": {}}
     widely_measured = of_tumours.columns[of_tumours.notna().mean() >= 0.5]
     markers = {str(name): _markers(levels, str(name), widely_measured) for name in levels.index}
     leads = tissues[levels.columns] - levels.quantile(0.75)
     of_tissues = (row.nlargest(_MARKERS).index for _, row in leads.iterrows())
     kept = sorted(set().union(*markers.values(), *of_tissues))
     by_class: Mapping[Any, Any] = dict(levels[kept].iterrows()) | {ALL: levels[kept].median()}
-    return {
+    stored = {
         "genes": kept,
         "levels": {name: rounded(row, 1) for name, row in by_class.items()},
         "markers": markers,
-        "tissues": [[place, rounded(row, 1)] for place, row in tissues[kept].iterrows()],
+        "tissues": [[site, rounded(row, 1)] for site, row in tissues[kept].iterrows()],
     }
+    return {"expression": stored}
 
 
 def _tissues(normal: Cohort, labels: pd.DataFrame, genes: list[str]) -> pd.DataFrame:
@@ -66,12 +61,12 @@ def _tissues(normal: Cohort, labels: pd.DataFrame, genes: list[str]) -> pd.DataF
     logs = pd.DataFrame(np.log2(1 + tpm), index=biopsy_sites(normal), columns=genes)
     is_summary = (labels["role"][list(normal.samples)] == "profile").to_numpy()
     singles = logs[~logs.index.isin(logs.index[is_summary])].groupby(level=0)
-    medians = pd.DataFrame({place: where_enough(group, "median") for place, group in singles}).T
+    medians = pd.DataFrame({site: where_enough(group, "median") for site, group in singles}).T
     return pd.concat([logs[is_summary], medians]).drop("", errors="ignore").dropna(how="all")
 
 
 def _markers(levels: pd.DataFrame, label: str, widely_measured: "pd.Index[str]") -> list[str]:
-    """High against most other classes, and best if against nearly all; the clearest first."""
+    """The genes that are higher than in most other classes, those with the clearest lead first."""
     others = levels.drop(label)
     level = levels.loc[[label]].iloc[0]
     lead = level - (others.median() + others.quantile(0.9)) / 2

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.table import FeatureTable
@@ -31,16 +32,16 @@ _MOST_SHOWN = 5
 
 def with_sex_check(expression: FeatureTable, sex: Mapping[str, str]) -> FeatureTable:
     """The table with each contradiction in its sample's accounting. New ones are logged."""
-    found = {name: _FINDINGS[sex[name]] for name in _contradicted(expression, sex)}
+    warnings = {name: _FINDINGS[sex[name]] for name in _contradicted(expression, sex)}
     samples, new = dict(expression.samples), []
     for name, info in expression.samples.items():
-        if info.accounting.get(SEX_CHECK) != found.get(name):
+        if info.accounting.get(SEX_CHECK) != warnings.get(name):
             others = {key: text for key, text in info.accounting.items() if key != SEX_CHECK}
-            check = {SEX_CHECK: found[name]} if name in found else {}
+            check = {SEX_CHECK: warnings[name]} if name in warnings else {}
             samples[name] = replace(info, accounting=check | others)
             new += [name] if check else []
     for name in new[:_MOST_SHOWN]:
-        log.warning("Warning: %r is %s.", name, found[name])
+        log.warning("Warning: %r is %s.", name, warnings[name])
     if len(new) > _MOST_SHOWN:
         log.warning("Warning: expression contradicts the sex of %d more.", len(new) - _MOST_SHOWN)
     return replace(expression, samples=samples)
@@ -50,13 +51,9 @@ def _contradicted(expression: FeatureTable, sex: Mapping[str, str]) -> list[str]
     names = [name for name, info in expression.samples.items() if name in sex and is_tpm(info)]
     if not names:
         return []
-    levels = {
-        name: float(np.nanmedian(row))
-        for name, row in zip(names, expression.matrix(names, Y_GENES), strict=True)
-        if not np.isnan(row).all()
-    }
-    men = [name for name, level in levels.items() if sex[name] == "male" and level < SILENT_TPM]
-    women = [n for n, level in levels.items() if sex[n] == "female" and level > EXPRESSED_TPM]
+    levels = pd.DataFrame(expression.matrix(names, Y_GENES), names).median(axis=1).to_dict()
+    men = [name for name in names if sex[name] == "male" and levels[name] < SILENT_TPM]
+    women = [name for name in names if sex[name] == "female" and levels[name] > EXPRESSED_TPM]
     if women:
         backgrounds = np.nanquantile(expression.matrix(women, expression.features), 0.1, axis=1)
         women = [

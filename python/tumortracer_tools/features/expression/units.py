@@ -1,7 +1,5 @@
 """Telling one sample's unit from its own values, and converting it to TPM."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tumortracer_tools.arrays import Floats, Ints
@@ -31,24 +29,21 @@ class UnusableError(Exception):
     """This sample's values do not say how much of each gene there is."""
 
 
-@dataclass(frozen=True)
-class Converted:
-    tpm: Floats  # by gene; NaN where not measured
-    unit: str
-    scale: str
+def to_tpm(values: Floats, gene: Ints, lengths: Floats, unit: Unit) -> tuple[Floats, str, str]:
+    """TPM by gene (NaN where not measured), the unit that was found, and how it was scaled.
 
-
-def to_tpm(values: Floats, gene: Ints, lengths: Floats, unit: Unit) -> Converted:
-    """`values` has one entry a row of the file, and `gene` gives each row's place in `lengths`."""
+    `values` has one entry a row of the file, and `gene` gives each row's index in `lengths`.
+    """
     measured = ~np.isnan(values)
     values, gene = values[measured], gene[measured]
     if not values.any():
         raise UnusableError("no protein-coding gene has a value other than zero")
     is_stabilised = _are_stabilised_counts(values, unit)
     is_logged = not is_stabilised and _is_logged(values, unit)
-    linear = _unlogged(values) if is_logged else values.clip(min=0)
     if is_stabilised:
         linear = _unstabilised(values)
+    else:
+        linear = _unlogged(values) if is_logged else values.clip(min=0)
     present = np.bincount(gene, minlength=len(lengths)) > 0
     level = np.bincount(gene, linear, len(lengths))[present].astype(np.float64)
     is_whole = len(level) >= MIN_WHOLE_GENES
@@ -80,11 +75,11 @@ def to_tpm(values: Floats, gene: Ints, lengths: Floats, unit: Unit) -> Converted
         scale = NOT_TPM if is_counts or unit == "fpkm" else "as given"
     tpm = np.full(len(lengths), np.nan)
     tpm[present] = level
-    return Converted(tpm, name, scale)
+    return tpm, name, scale
 
 
 def is_tpm(info: SampleInfo) -> bool:
-    """Else only the order of a sample's values can be used."""
+    """Where the values are not TPM, only their order can be used."""
     return info.accounting.get("scale") != NOT_TPM
 
 

@@ -1,4 +1,4 @@
-"""Reading a model's profiles: what is usual in each class. training/profiles.py writes them."""
+"""Reading a model's profiles: what is usual in each class. Each kind's `profiles` makes them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from tumortracer_tools.kinds import KINDS, Kind
 
 FEWEST_PATIENTS = 5  # no stored value comes from fewer
 ALL = ""  # in place of a class: all tumours together
-COMMON = 0.12  # a gene mutated this often in a class is missed when it is not
+COMMON = 0.12  # if a class has a gene mutated this often, its absence is a finding
 MUTATED, PATTERN = Family("mutated:"), Family("pattern:")  # events that are not features
 
 
@@ -31,7 +31,6 @@ class Frequency(NamedTuple):
 class Series:
     """The training tumours that had one kind of input from one kind of assay."""
 
-    name: str
     stored: Mapping[str, Any]
 
     def has(self, label: str) -> bool:
@@ -53,7 +52,7 @@ class Series:
         measured = self.stored["measured"][coverage]
         if label == ALL:
             return Frequency(total, sum(measured))
-        at = self._place.get(label)
+        at = self._class_index.get(label)
         return Frequency(by_class.get(label), 0 if at is None else measured[at])
 
     def elsewhere(self, event: str, label: str) -> Frequency:
@@ -75,19 +74,19 @@ class Series:
         return self._changes.get(gene, [])
 
     @cached_property
-    def _place(self) -> dict[str, int]:
+    def _class_index(self) -> dict[str, int]:
         return {label: at for at, label in enumerate(self.stored.get("patients", {}))}
 
     @cached_property
     def _common_genes(self) -> dict[str, list[str]]:
-        found: dict[str, list[tuple[float, str]]] = {}
+        shares: dict[str, list[tuple[float, str]]] = {}
         for event, (coverage, _, by_class) in self.events.items():
             if event.startswith(MUTATED):
                 measured = self.stored["measured"][coverage]
                 for label, carriers in by_class.items():
-                    if (share := carriers / measured[self._place[label]]) >= COMMON:
-                        found.setdefault(label, []).append((-share, event.partition(":")[2]))
-        return {label: [gene for _, gene in sorted(genes)] for label, genes in found.items()}
+                    if (share := carriers / measured[self._class_index[label]]) >= COMMON:
+                        shares.setdefault(label, []).append((-share, event.partition(":")[2]))
+        return {label: [gene for _, gene in sorted(genes)] for label, genes in shares.items()}
 
     @cached_property
     def _changes(self) -> dict[str, list[str]]:
@@ -101,14 +100,14 @@ class Series:
 class ClassProfiles:
     def __init__(self, stored: Mapping[str, Any]) -> None:
         self._series = {
-            (name, kind): Series(name, stored.get(name, {}).get(kind, {}))
+            (name, kind): Series(stored.get(name, {}).get(kind, {}))
             for name in ("exome", "panel")
             for kind in KINDS
         }
         self.protein_changes: Mapping[str, str] = stored.get("protein_changes", {})
         expression = stored.get("expression", {})
         self.marker_genes: list[str] = expression.get("genes", [])
-        self._marker_place = {gene: at for at, gene in enumerate(self.marker_genes)}
+        self._marker_index = {gene: at for at, gene in enumerate(self.marker_genes)}
         self._levels: Mapping[str, list[float | None]] = expression.get("levels", {})
         self.markers: Mapping[str, list[str]] = expression.get("markers", {})
         # Normal tissues: each one's biopsy site, and its levels of `marker_genes`.
@@ -123,7 +122,7 @@ class ClassProfiles:
 
     def level(self, gene: str, label: str) -> float | None:
         """A marker gene's usual log2(TPM + 1)."""
-        return self._levels[label][self._marker_place[gene]] if label in self._levels else None
+        return self._levels[label][self._marker_index[gene]] if label in self._levels else None
 
     def all_levels(self) -> Matrix:
         """Classes by `marker_genes`."""

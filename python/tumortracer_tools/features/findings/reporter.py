@@ -53,8 +53,8 @@ class FindingRow(NamedTuple):
 
 
 class Figure(NamedTuple):
-    numbers: Callable[[Measured, ClassProfiles, str], Picture | None]  # beside this type's
-    draw: Callable[[Picture, str], Drawing]  # with this title over the type's
+    numbers: Callable[[Measured, ClassProfiles, str], Picture | None]  # tumour and cancer type
+    draw: Callable[[Picture, str], Drawing]  # given the title of the cancer type's part
 
 
 @dataclass(frozen=True)

@@ -56,13 +56,13 @@ def tumours(cohort: Cohort, expression_genes: list[str], core: int) -> Iterator[
 
 
 def _inputs(
-    table: FeatureTable, samples: Sequence[str], their_rows: Iterator[Indices]
+    table: FeatureTable, samples: Sequence[str], rows_by_sample: Iterator[Indices]
 ) -> Iterator[Measured | None]:
     features, notes = (table.rows[c].cat.categories.to_numpy(object) for c in ("feature", "note"))
     values = table.rows["value"].to_numpy()
-    for sample, rows in zip(samples, their_rows, strict=True):
+    for sample, rows in zip(samples, rows_by_sample, strict=True):
         names = features[table.codes("feature")[rows]].tolist()
-        its_values = dict(zip(names, values[rows].tolist(), strict=True))
-        its_notes = dict(zip(names, notes[table.codes("note")[rows]].tolist(), strict=True))
+        sample_values = dict(zip(names, values[rows].tolist(), strict=True))
+        sample_notes = dict(zip(names, notes[table.codes("note")[rows]].tolist(), strict=True))
         info = table.samples.get(sample)
-        yield Measured(info, its_values, its_notes) if info else None
+        yield Measured(info, sample_values, sample_notes) if info else None

@@ -51,7 +51,7 @@ def expression_level(level: float | None) -> Usual:
 
 
 def log_ratio(first: Usual, second: Usual) -> float:
-    """The least that the two allow; zero where either may be the larger."""
+    """The log ratio nearest to zero that the two ranges allow; zero where they overlap."""
     if first.low > second.high:
         return math.log(first.low / second.high)
     return math.log(first.high / second.low) if first.high < second.low else 0

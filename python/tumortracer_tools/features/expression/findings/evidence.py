@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -40,12 +41,8 @@ def marker_levels(expression: Measured, profiles: ClassProfiles) -> Levels:
         slope = float(np.nanstd(classes) / levels[known].std())
         offset = float(np.nanmean(classes) - slope * levels[known].mean())
     scaled = np.maximum(levels * slope + offset, 0).tolist()
-    of = {
-        gene: level
-        for gene, level, ok in zip(profiles.marker_genes, scaled, known, strict=True)
-        if ok
-    }
-    return Levels(of, slope, offset)
+    by_gene = zip(profiles.marker_genes, scaled, strict=True)
+    return Levels(dict(compress(by_gene, known)), slope, offset)
 
 
 def findings(expression: Measured, profiles: ClassProfiles, types: list[str]) -> Iterator[Finding]:
@@ -53,6 +50,7 @@ def findings(expression: Measured, profiles: ClassProfiles, types: list[str]) ->
     levels = marker_levels(expression, profiles)
 
     def reset(genes: Sequence[str], label: str) -> Finding:
+        """A finding that is undone by setting the genes to their usual levels in `label`."""
         targets = ((gene, profiles.level(gene, label)) for gene in genes)
         rows = {GENE + gene: levels.as_given(to) for gene, to in targets if to is not None}
         return Finding("expression", "high" if label == ALL else "low", tuple(genes), rows)

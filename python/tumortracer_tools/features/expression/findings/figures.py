@@ -2,15 +2,7 @@
 
 import math
 
-from tumortracer_tools.features.findings.drawing import (
-    FAINT,
-    INK,
-    LEFT,
-    SPAN,
-    THIS_TUMOUR,
-    Drawing,
-    Text,
-)
+from tumortracer_tools.features.findings.drawing import INK, LEFT, SPAN, THIS_TUMOUR, Drawing, Text
 from tumortracer_tools.features.findings.profiles import ALL, ClassProfiles
 from tumortracer_tools.features.findings.reporter import Picture
 from tumortracer_tools.features.findings.tumour import Measured
@@ -53,13 +45,13 @@ def draw_markers(picture: Picture, usual_title: str) -> Drawing:
         label = f"{value // 1000}k" if value >= 1000 else str(value)
         drawing.gridline(floor - math.log2(1 + value) * per_level, label)
     step, x = SPAN / len(picture["genes"]), float(LEFT)
-    for place, (title, (colour, levels)) in enumerate(series.items()):
+    for bar, (title, (colour, levels)) in enumerate(series.items()):
         drawing.box(colour, x, 4, 11, 11)
         drawing.texts.append(Text(x + 16, 14, title, size=12, colour=INK))
         x += 40 + 6.6 * len(title)
         for at, level in enumerate(levels):
-            left = LEFT + (at + 0.5) * step + (place - 1.5) * 16
+            left = LEFT + (at + 0.5) * step + (bar - 1.5) * 16
             drawing.box(colour, left, floor, 15, -max((level or 0) * per_level, 1))
     for at, gene in enumerate(picture["genes"]):
-        drawing.texts.append(Text(LEFT + (at + 0.5) * step, floor + 14, gene, "middle", 11, FAINT))
+        drawing.texts.append(Text(LEFT + (at + 0.5) * step, floor + 14, gene, "middle"))
     return drawing

@@ -24,7 +24,7 @@ class Surroundings(NamedTuple):
 def surrounding_tissue(
     expression: Measured, context: Context, profiles: ClassProfiles, label: str
 ) -> Surroundings | None:
-    """The mixture of cancer type `label` and one tissue whose genes are best in the sample's order.
+    """The mixture of cancer type `label` and one tissue that ranks genes most as the sample does.
 
     Only the stated biopsy site is tried, if its tissue is known. None where no tissue shows.
     """
@@ -41,13 +41,11 @@ def surrounding_tissue(
     normal, shares = np.where(np.isnan(normal), usual[known], normal), _SHARES[:, None]
     mixtures = np.log2(2 ** usual[known] * (1 - shares) + 2**normal * shares)
     # The sample's genes, lowest first, are set against each mixture's own levels, lowest first.
-    place = quantile_normalised(values[None, known], np.arange(known.sum(), dtype=np.float32))[0]
-    observed = np.sort(mixtures, axis=2)[..., place.astype(np.intp)]
+    ranks = quantile_normalised(values[None, known], np.arange(known.sum(), dtype=np.float32))[0]
+    observed = np.sort(mixtures, axis=2)[..., ranks.astype(np.intp)]
     misfit = ((observed - mixtures) ** 2).mean(axis=2) / mixtures.var(axis=2)
     tissue, share = np.unravel_index(misfit.argmin(), misfit.shape)
-    if (
-        _SHARES[share] < _LEAST_SHARE
-        or not misfit[tissue, share] < (1 - _LEAST_GAIN) * misfit[0, 0]
-    ):
+    explains_enough = misfit[tissue, share] < (1 - _LEAST_GAIN) * misfit[0, 0]
+    if _SHARES[share] < _LEAST_SHARE or not explains_enough:
         return None
     return Surroundings(tissues[tissue][0], round(float(_SHARES[share]), 2))

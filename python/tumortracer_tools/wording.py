@@ -44,15 +44,19 @@ def counted(number: int, noun: str) -> str:
 
 
 def some(items: list[str], most: int) -> str:
-    """One more than `most` takes no more room than saying so."""
+    """The first `most` items and a count of the rest. A single further item is named instead."""
     return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most} more"])
 
 
+def tally(tumours: int, called: int) -> str:
+    return f"{counted(tumours, 'tumour')}: {called:,} called, {tumours - called:,} with no call"
+
+
 def wider_answers(prediction: dict[str, Any]) -> dict[str, str]:
-    """What can be said without a call. An earlier version's rows have neither."""
+    """What can be said without a call. Empty for a tumour that was called."""
     answers = {}
-    if group := prediction.get("group"):
+    if group := prediction["group"]:
         answers["Group"] = f"{group} ({percent(prediction['group_probability'])})"
-    if shortlist := prediction.get("shortlist"):
+    if shortlist := prediction["shortlist"]:
         answers["Shortlist"] = "; ".join(map(site_name, shortlist.split(";")))
     return answers if prediction["called"] != "yes" else {}

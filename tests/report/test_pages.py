@@ -117,6 +117,7 @@ def simulated_index(folder, count):
             "file": f"S{at}",
             "patient": f"P{at % (count // 2)}",
             "sheet": {"ward": SCRIPT if at == 7 else "east", "age": str(at % 90)},
+            "warnings": [],
             "prediction": {
                 "sample": f"S{at}",
                 "site": sites[at % 5 if at % 7 else 2],
@@ -126,6 +127,8 @@ def simulated_index(folder, count):
                 "reason": "" if at % 3 else "unsure",
                 "reason_code": "" if at % 3 else "low_probability",
                 "inputs": "calls",
+                "shortlist": "",
+                "group": "",
             },
         }
         for at in range(count)

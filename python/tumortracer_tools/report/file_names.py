@@ -1,14 +1,19 @@
-"""File names for samples, whatever the samples are called."""
+"""The names of a report folder's files, whatever the samples are called."""
 
 import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable
 
+INDEX = "index.json"
 _LONGEST = 120
 _UNSAFE = re.compile(r"[^A-Za-z0-9._-]+")
 # The cohort's own files, what MultiQC would take for its input, and devices on Windows.
 _RESERVED = re.compile(r"index|.*_mqc|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def tumour_files(stem: str, pdf: bool) -> list[str]:
+    return [f"{stem}.{suffix}" for suffix in (("html", "json", "pdf") if pdf else ("html", "json"))]
 
 
 def file_stems(samples: Iterable[str]) -> dict[str, str]:

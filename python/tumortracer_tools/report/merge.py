@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 import pandas as pd
@@ -14,33 +14,58 @@ from tumortracer_tools.genome.compression import MODEL
 from tumortracer_tools.output import Outputs, protect, write_tsv
 
 from .content import FORMAT_VERSION
-from .earlier import INDEX, earlier_reports
-from .file_names import file_stems
+from .earlier import earlier_reports
+from .file_names import INDEX, file_stems, tumour_files
 from .overview import write_overview
+
+
+class _Prediction(msgspec.Struct):
+    """The columns that the overview reads."""
+
+    sample: str
+    site: str
+    site_probability: Annotated[float, msgspec.Meta(ge=0, le=1)] | None
+    cancer_type: str
+    called: Literal["yes", "no"]
+    reason: str
+    reason_code: str
+    inputs: str
+    shortlist: str
+    group: str
+    group_probability: float | None
+
+
+class _Tumour(msgspec.Struct):
+    file: str
+    pdf: bool
+    prediction: _Prediction
+    patient: str | None
+    sheet: dict[str, str]
+    warnings: list[str]
 
 
 def merge(reports: Sequence[Path], outdir: Path) -> pd.DataFrame:
     """Write `predictions.tsv` and `report/` into `outdir`, as one run of all the samples would."""
     indexes = [_read_index(folder) for folder in reports]
-    found: dict[str, tuple[Path, dict[str, Any]]] = {}
+    by_sample: dict[str, tuple[Path, dict[str, Any]]] = {}
     for folder, index in zip(reports, indexes, strict=True):
         if index["model"] != indexes[0]["model"]:
             raise InputError(f"was made with another model than {reports[0]}", folder)
         for tumour in index["tumours"]:
             sample = tumour["prediction"]["sample"]
-            if sample in found:
-                raise InputError(f"sample {sample!r} is also in {found[sample][0]}", folder)
-            found[sample] = folder, tumour
+            if sample in by_sample:
+                raise InputError(f"sample {sample!r} is also in {by_sample[sample][0]}", folder)
+            by_sample[sample] = folder, tumour
     # Names that differ only in case may meet here for the first time.
-    stems = file_stems(sorted(found))
-    tumours = [found[sample][1] | {"file": stem} for sample, stem in stems.items()]
+    stems = file_stems(sorted(by_sample))
+    tumours = [by_sample[sample][1] | {"file": stem} for sample, stem in stems.items()]
     predictions = pd.DataFrame([tumour["prediction"] for tumour in tumours])
     with Outputs() as outputs:
         pages = outputs.folder(outdir / "report", earlier_reports)
-        for sample, (folder, tumour) in found.items():
-            for suffix in ["html", "json", "pdf"] if tumour.get("pdf") else ["html", "json"]:
-                target = pages / f"{stems[sample]}.{suffix}"
-                shutil.copyfile(folder / f"{tumour['file']}.{suffix}", target)
+        for sample, (folder, tumour) in by_sample.items():
+            old, new = (tumour_files(s, tumour["pdf"]) for s in (tumour["file"], stems[sample]))
+            for old_name, new_name in zip(old, new, strict=True):
+                shutil.copyfile(folder / old_name, pages / new_name)
         write_overview(indexes[0] | {"tumours": tumours}, pages)
         write_tsv(predictions, outputs.file(outdir / "predictions.tsv"))
     return predictions
@@ -63,34 +88,11 @@ def _read_index(folder: Path) -> dict[str, Any]:
     return index
 
 
-_TEXT_COLUMNS = ("sample", "site", "cancer_type", "called", "reason", "inputs")
-
-
-class _Details(msgspec.Struct):
-    patient: str | None = None
-    sheet: dict[str, str] = {}
-    warnings: list[str] = []
-
-
-class _WiderAnswers(msgspec.Struct):
-    reason_code: str = ""
-    shortlist: str = ""
-    group: str = ""
-    group_probability: float | None = None
-
-
 def _check(index: dict[str, Any]) -> None:
-    rows = [tumour["prediction"] for tumour in index["tumours"]]
-    whole = all(
-        all(isinstance(row[column], str) for column in _TEXT_COLUMNS)
-        and (row["called"] == "no" or 0 <= row["site_probability"] <= 1)
-        for row in rows
-    )
-    if not (rows and whole and index["model"]["name"] is not None and index["measure"]):
+    tumours = msgspec.convert(index["tumours"], list[_Tumour])
+    rows = [tumour.prediction for tumour in tumours]
+    lacks_value = any(row.called == "yes" and row.site_probability is None for row in rows)
+    if lacks_value or not (rows and index["model"]["name"] is not None and index["measure"]):
         raise ValueError("its predictions are incomplete")
-    for tumour in index["tumours"]:
-        msgspec.convert(tumour, _Details)
-        msgspec.convert(tumour["prediction"], _WiderAnswers)
-    files = file_stems(row["sample"] for row in rows).values()
-    if list(files) != [tumour["file"] for tumour in index["tumours"]]:
+    if list(file_stems(row.sample for row in rows).values()) != [t.file for t in tumours]:
         raise ValueError("its file names do not match its samples")

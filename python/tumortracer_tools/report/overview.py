@@ -9,11 +9,8 @@ from markupsafe import escape
 from tumortracer_tools.taxonomy import site_name, type_name
 from tumortracer_tools.wording import RESEARCH_USE, amount, capitalised, wider_answers
 
-from .earlier import INDEX
+from .file_names import INDEX
 from .html import cohort_page
-
-MULTIQC = "tumortracer_mqc.json"
-_WIDER = ("Group", "Shortlist")
 
 
 def write_json(content: Any, path: Path) -> None:
@@ -25,7 +22,7 @@ def write_overview(index: dict[str, Any], folder: Path) -> None:
     rows = [tumour["prediction"] for tumour in index["tumours"]]
     (folder / "index.html").write_text(cohort_page(index), "utf-8", newline="\n")
     write_json(index, folder / INDEX)
-    write_json(_multiqc(rows, index["measure"]), folder / MULTIQC)
+    write_json(_multiqc(rows, index["measure"]), folder / "tumortracer_mqc.json")
 
 
 def _multiqc(rows: list[dict[str, Any]], measure: str) -> dict[str, Any]:
@@ -44,16 +41,14 @@ def _multiqc(rows: list[dict[str, Any]], measure: str) -> dict[str, Any]:
         for row in rows
     }
     titles = {"answer": "Answer", "type": "Type", "value": capitalised(measure)}
+    titles |= {"reason": "Why no call", "Group": "Group", "Shortlist": "Shortlist"}
     return {
         "id": "tumortracer",
         "section_name": "TumorTracer",
         "description": f"Each tumour's tissue of origin. {RESEARCH_USE}",
         "plot_type": "table",
         "pconfig": {"id": "tumortracer_table", "title": "Tissue of origin", "no_violin": True},
-        "headers": {
-            key: {"title": title, "scale": False}
-            for key, title in (titles | {"reason": "Why no call"} | {n: n for n in _WIDER}).items()
-        },
+        "headers": {key: {"title": title, "scale": False} for key, title in titles.items()},
         # Outside a list, MultiQC would trim the names and join T1.sorted with T1.recal.
         "data": [table],
     }

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from tumortracer_tools.taxonomy import site_name
-from tumortracer_tools.wording import amount, counted, wider_answers
+from tumortracer_tools.wording import amount, counted, tally, wider_answers
 
 from .content.patient import ignored_sentences, understood
 from .file_names import file_stems
@@ -23,7 +23,7 @@ def summary(predictions: pd.DataFrame, outdir: Path) -> str:
         # The reports rank the sites that the table has rounded to a tie.
         parts = [_tumour(json.loads((folder / f"{stem}.json").read_bytes())) for stem in stems]
     else:
-        parts = [_tally(predictions)]
+        parts = [_cohort(predictions)]
     page = folder / f"{stems[0] if len(stems) == 1 else 'index'}.html"
     return "\n\n".join([*parts, f"Report: {page}\nTable:  {outdir / 'predictions.tsv'}"])
 
@@ -43,13 +43,10 @@ def _tumour(report: dict[str, Any]) -> str:
     return "\n".join(map(_printable, lines))
 
 
-def _tally(predictions: pd.DataFrame) -> str:
+def _cohort(predictions: pd.DataFrame) -> str:
     called = predictions.loc[predictions["called"] == "yes", "site"]
     counts = called.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    lines = [
-        f"{counted(len(predictions), 'tumour')}: {len(called):,} called, "
-        f"{len(predictions) - len(called):,} with no call"
-    ]
+    lines = [tally(len(predictions), len(called))]
     lines += [f"{n:>7,}  {site_name(str(site))}" for site, n in counts[:_SITES_TALLIED].items()]
     if len(rest := counts[_SITES_TALLIED:]):
         lines.append(f"{rest.sum():>7,}  at {counted(len(rest), 'other site')}")

@@ -5,24 +5,17 @@ from typing import Literal, NamedTuple
 
 WIDTH = 800
 INK, FAINT, RULE, BAND = "#1c2530", "#56616d", "#c9d0d7", "#f1f3f5"
-Anchor = Literal["start", "middle", "end"]
 LEFT = 42
 SPAN = WIDTH - LEFT - 4
 THIS_TUMOUR = "This tumour"
-
-
-class Box(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
+Box = tuple[float, float, float, float]  # x, y, width and height
 
 
 class Text(NamedTuple):
     x: float
     y: float  # of the baseline
     text: str
-    anchor: Anchor = "start"
+    anchor: Literal["start", "middle", "end"] = "start"
     size: float = 11
     colour: str = FAINT
     bold: bool = False
@@ -40,7 +33,7 @@ class Drawing:
     def box(self, colour: str, x: float, y: float, width: float, height: float) -> None:
         """A negative height goes up from `y`."""
         if width and height:
-            self.boxes.setdefault(colour, []).append(Box(x, min(y, y + height), width, abs(height)))
+            self.boxes.setdefault(colour, []).append((x, min(y, y + height), width, abs(height)))
 
     def panel_title(self, y: float, text: str) -> None:
         self.texts.append(Text(LEFT, y, text, size=12, colour=INK, bold=True))

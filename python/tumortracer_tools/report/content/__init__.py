@@ -85,18 +85,18 @@ def about_model(model: StoredModel) -> dict[str, Any]:
 
 def findings(tumour: Tumour, used: Sequence[Kind], profiles: ClassProfiles, label: str) -> Summary:
     """What was found, whatever the model makes of it. An unusable input shows nothing."""
-    found: Summary = {}
+    summary: Summary = {}
     for kind, measured in tumour.inputs.items():
         if not measured.info.problems:
-            summarise = EVIDENCE[kind].reporter.summary
-            found |= summarise(measured, profiles, label if kind in used else None, tumour.context)
-    return found
+            reporter, beside = EVIDENCE[kind].reporter, label if kind in used else None
+            summary |= reporter.summary(measured, profiles, beside, tumour.context)
+    return summary
 
 
 def figures_of(
     tumour: Tumour, used: Sequence[Kind], profiles: ClassProfiles, label: str
 ) -> Summary:
-    """The numbers behind them: the tumour beside the usual picture of one cancer type."""
+    """The numbers behind the figures: the tumour beside the usual picture of one cancer type."""
     return {
         name: picture
         for kind in used
@@ -121,7 +121,7 @@ def _headline(prediction: dict[str, Any], measure: str) -> str:
 def _ranking(
     model: StoredModel, scores: Scores, at: int, explained: Explained
 ) -> list[dict[str, Any]]:
-    place = {site: column for column, site in enumerate(model.sites)}
+    index = {site: column for column, site in enumerate(model.sites)}
     alone = {
         kind: sites[at] for kind, sites in scores.by_input.items() if not np.isnan(sites[at, 0])
     }
@@ -132,14 +132,15 @@ def _ranking(
             "site_name": site_name(site),
             "cancer_type": label,
             "type_name": type_name(label),
-            "value": float(scores.sites[at, place[site]].round(4)),
-            "by_input": {kind: float(sites[place[site]].round(4)) for kind, sites in alone.items()},
-            "without_context": None if bare is None else float(bare[at, place[site]].round(4)),
+            "value": float(scores.sites[at, index[site]].round(4)),
+            "by_input": {kind: float(sites[index[site]].round(4)) for kind, sites in alone.items()},
+            "without_context": None if bare is None else float(bare[at, index[site]].round(4)),
         }
         for site, label in zip(explained.sites, explained.types, strict=True)
     ]
 
 
 def _unnamed(model: StoredModel, scores: Scores, at: int) -> float:
+    """The probability of the cancers that have no listed site."""
     is_other = [site == OTHER for site in model.classes.values()]
     return float(scores.types[at, is_other].sum().round(4))

@@ -17,7 +17,7 @@ from tumortracer_tools.features.table import FeatureTable
 from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.predict import score
-from tumortracer_tools.model.scores import Scores
+from tumortracer_tools.model.scores import Scores, prediction_table
 
 _TUMOURS_AT_ONCE = 32
 _TYPES_IN_QUESTION = 3
@@ -42,67 +42,68 @@ def explain(model: StoredModel, cohort: Cohort, scores: Scores) -> Iterator[Expl
     """One for each sample, in order. `scores` is what the model gave this cohort."""
     profiles = ClassProfiles(model.manifest.profiles)
     genes, core = model.ranked_genes if cohort.tables["expression"].samples else ([], 0)
+    best = prediction_table(model, scores)[["site", "cancer_type"]].to_numpy()
     waiting = enumerate(tumours(cohort, genes, core))
     while batch := list(islice(waiting, _TUMOURS_AT_ONCE)):
-        ranked = [_ranked(model, scores, at, tumour) for at, tumour in batch]
-        found = [
+        ranked = [_ranked(model, scores, at, tumour, *best[at]) for at, tumour in batch]
+        findings = [
             _findings(answer, scores.inputs[at], profiles) if len(answer.sites) > 1 else []
             for (at, _), answer in zip(batch, ranked, strict=True)
         ]
-        responses = _responses(model, [tumour for _, tumour in batch], found)
-        for answer, its_findings, sites in zip(ranked, found, responses, strict=True):
-            yield replace(answer, evidence=_evidence(model, answer.sites, its_findings, sites))
+        rescored = _scores_without(model, [tumour for _, tumour in batch], findings)
+        for answer, undone, sites in zip(ranked, findings, rescored, strict=True):
+            values = sites[:, model.sites.index(answer.sites[0])].tolist() if undone else []
+            yield replace(answer, evidence=list(map(Evidence, undone, values)))
 
 
 def _findings(answer: Explained, used: Sequence[Kind], profiles: ClassProfiles) -> list[Finding]:
     types, inputs = answer.types[:_TYPES_IN_QUESTION], answer.tumour.inputs
     return [
-        one
+        finding
         for kind in used
-        for one in EVIDENCE[kind].reporter.findings(inputs[kind], profiles, types)
+        for finding in EVIDENCE[kind].reporter.findings(inputs[kind], profiles, types)
     ]
 
 
-def _ranked(model: StoredModel, scores: Scores, at: int, tumour: Tumour) -> Explained:
-    if np.isnan(scores.sites[at]).any():
+def _ranked(
+    model: StoredModel, scores: Scores, at: int, tumour: Tumour, site: str, label: str
+) -> Explained:
+    """The predictions table's `site` and `label` come first, even where it broke a rounded tie."""
+    if not site:
         return Explained(tumour, [], [], [])
-    names, shown = model.sites, scores.sites[at].round(4)
-    # The table's rounding decides the first place. Below it, small differences still count.
-    order = sorted(range(len(names)), key=lambda s: (s != shown.argmax(), -scores.sites[at, s]))
-    labels = list(model.classes)
-    best_type: dict[str, str] = {}
-    for place in np.argsort(-scores.types[at], kind="stable"):
-        best_type.setdefault(model.classes[labels[place]], labels[place])
-    sites = [names[place] for place in order]
-    at_first = [model.classes[label] == sites[0] for label in labels]
-    best_type[sites[0]] = labels[np.where(at_first, scores.types[at].round(4), -1).argmax()]
-    return Explained(tumour, sites, [best_type[site] for site in sites], [])
+    values = dict(zip(model.sites, scores.sites[at], strict=True))
+    sites = sorted(values, key=lambda name: (name != site, -values[name]))
+    labels, best_type = list(model.classes), {site: label}
+    for column in np.argsort(-scores.types[at], kind="stable"):
+        best_type.setdefault(model.classes[labels[column]], labels[column])
+    return Explained(tumour, sites, [best_type[name] for name in sites], [])
 
 
-def _responses(
-    model: StoredModel, batch: Sequence[Tumour], found: Sequence[list[Finding]]
+def _scores_without(
+    model: StoredModel, batch: Sequence[Tumour], by_tumour: Sequence[list[Finding]]
 ) -> list[Probabilities]:
     """For each tumour, its sites' scores with each finding undone."""
     context: dict[str, Context] = {}
-    tables, sizes = [], [len(findings) for findings in found]
-    for tumour, findings, end, size in zip(batch, found, np.cumsum(sizes), sizes, strict=True):
-        names = [f"{number:06}" for number in range(end - size, end)]
+    tables, ends = [], []
+    for tumour, findings in zip(batch, by_tumour, strict=True):
+        names = [f"{len(context) + at:06}" for at in range(len(findings))]
         if findings:
-            tables += [
-                _copies(kind, given, findings, names) for kind, given in tumour.inputs.items()
-            ]
+            tables += [_copies(*pair, findings, names) for pair in tumour.inputs.items()]
         context |= dict.fromkeys(names, tumour.context)
+        ends.append(len(context))
     sex = {name: facts.sex for name, facts in context.items() if facts.sex}
     copies = replace(Cohort.of(tables, sex), context=context)
     sites = score(model, copies, quiet=True).sites if tables else np.empty((0, 0))
-    return np.split(sites, np.cumsum(sizes)[:-1])
+    # Undoing a finding may leave no usable input, and then all sites are alike.
+    return np.split(np.nan_to_num(sites, nan=1 / len(model.sites)), ends[:-1])
 
 
-def _copies(kind: Kind, given: Measured, found: list[Finding], names: list[str]) -> FeatureTable:
-    edits = [finding.undone if finding.kind == kind else {} for finding in found]
-    features = list(dict.fromkeys([*given.values, *(name for edit in edits for name in edit)]))
+def _copies(kind: Kind, sample: Measured, undone: list[Finding], names: list[str]) -> FeatureTable:
+    """A copy of one input for each finding, with that finding undone if it is of this kind."""
+    edits = [finding.undone if finding.kind == kind else {} for finding in undone]
+    features = list(dict.fromkeys([*sample.values, *(name for edit in edits for name in edit)]))
     column = {name: at for at, name in enumerate(features)}
-    values = np.tile(given.array(features), (len(edits), 1))
+    values = np.tile(sample.array(features), (len(edits), 1))
     edited = np.zeros(values.shape, bool)
     for row, edit in enumerate(edits):
         columns = [column[name] for name in edit]
@@ -110,17 +111,7 @@ def _copies(kind: Kind, given: Measured, found: list[Finding], names: list[str])
     notes = None
     if kind == "segments":  # a gene's note is its state, which one method reads
         codes = {state: at for at, state in enumerate(_STATES)}
-        before = [codes.get(given.notes.get(name, ""), codes[""]) for name in features]
+        before = [codes.get(sample.notes.get(name, ""), codes[""]) for name in features]
         after = 1 + (values > ARM_CHANGE) - 1 * (values < -ARM_CHANGE)
         notes = np.where(edited, after, before).astype(np.int8), _STATES
-    return FeatureTable.of_matrix(kind, dict.fromkeys(names, given.info), features, values, notes)
-
-
-def _evidence(
-    model: StoredModel, ranking: list[str], found: list[Finding], sites: Probabilities
-) -> list[Evidence]:
-    """Undoing a finding may leave no usable input, and then all sites are alike."""
-    if not found:
-        return []
-    without = np.nan_to_num(sites[:, model.sites.index(ranking[0])], nan=1 / len(ranking))
-    return [Evidence(*pair) for pair in zip(found, without.tolist(), strict=True)]
+    return FeatureTable.of_matrix(kind, dict.fromkeys(names, sample.info), features, values, notes)

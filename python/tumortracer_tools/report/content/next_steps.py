@@ -29,18 +29,18 @@ def further_inputs(model: StoredModel, setting: str) -> list[dict[str, Any]]:
     held_out = model.accuracy.get(setting)
     if not held_out or held_out["called"] == 1:
         return []
-    found = {}
+    gains = {}
     for richer, other in model.accuracy.items():
         if (added := added_input(setting, richer)) and other["n"] >= FEWEST_ALIKE:
             # Without tumours measured both ways, the gain in calls stands in for it.
             gained = (other["called"] - held_out["called"]) / (1 - held_out["called"])
-            found[added] = {"called": gained, "right": None, "n": other["n"], "paired": False}
+            gains[added] = {"called": gained, "right": None, "n": other["n"], "paired": False}
     for added, gain in held_out.get("further_inputs", {}).items():
         if gain["n"] >= FEWEST_ALIKE:
             right = round(gain["right"] / gain["called"], 4) if gain["called"] else None
             share = gain["called"] / gain["n"]
-            found[added] = {"called": share, "right": right, "n": gain["n"], "paired": True}
+            gains[added] = {"called": share, "right": right, "n": gain["n"], "paired": True}
     rows = [
-        {"input": name, **gain, "called": round(gain["called"], 4)} for name, gain in found.items()
+        {"input": name, **gain, "called": round(gain["called"], 4)} for name, gain in gains.items()
     ]
     return sorted((row for row in rows if row["called"] > 0), key=lambda row: -row["called"])

@@ -13,7 +13,7 @@ from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.wording import listed
 
 _LEARNED = ("age", "biopsy_site")  # the other parts rule sites out, whatever the model
-# These say where a sample's files are, which is no fact about it and no business of a reader's.
+# These columns say where a sample's files are, which a report should not show.
 _FILE_COLUMNS = {"path", "tumor_column", *EVIDENCE}
 
 
@@ -42,7 +42,7 @@ def clinical_context(model: StoredModel, context: Context) -> dict[str, Any]:
 
 
 def understood(about: dict[str, Any]) -> str:
-    """Of a `clinical_context`."""
+    """The details that were understood, on one line. `about` is a `clinical_context`."""
     parts = about["understood"].items()
     return "; ".join(f"{part.replace('_', ' ')}: {text}" for part, text in parts)
 

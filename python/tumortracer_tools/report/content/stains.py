@@ -1,12 +1,11 @@
 """The stains that tell the leading cancer types apart, from data/stains.tsv."""
 
-import csv
 from collections.abc import Mapping
 from functools import cache
 from itertools import combinations
 from typing import Any
 
-from tumortracer_tools.data import DATA
+from tumortracer_tools.data import shipped_rows
 from tumortracer_tools.taxonomy import CancerType, types_of
 
 RESULTS = ("positive", "variable", "negative")
@@ -18,12 +17,11 @@ _MOST_STAINS = 7
 def known_stains() -> dict[str, dict[str, dict[str, str]]]:
     """By cancer type and stain: its `result`, `source` and `reference`."""
     known: dict[str, dict[str, dict[str, str]]] = {}
-    with (DATA / "stains.tsv").open(encoding="utf-8") as table:
-        for row in csv.DictReader(table, delimiter="\t"):
-            cited = {key: row[key] for key in ("source", "reference")}
-            for result in RESULTS:
-                for code in row[result].split():
-                    known.setdefault(code, {})[row["stain"]] = {"result": result} | cited
+    for stain, *types_by_result, source, reference in shipped_rows("stains"):
+        for result, codes in zip(RESULTS, types_by_result, strict=True):
+            cited = {"result": result, "source": source, "reference": reference}
+            for code in codes.split():
+                known.setdefault(code, {})[stain] = cited
     return known
 
 
@@ -56,14 +54,10 @@ def stains(leading: Mapping[str, str]) -> list[dict[str, Any]]:
 
 
 def _described_type(label: str, site: str) -> CancerType | None:
-    """A type that the table lacks gives way to one of its site and histology that it has."""
+    """The class's type, or if the table lacks it, one of the same site and histology."""
     possible = types_of(label, site)
-    alike = [
-        other
-        for other in types_of("", site)
-        if possible and not set(other.histologies).isdisjoint(possible[0].histologies)
-    ]
-    return next(
-        (one for one in possible + alike if one.code in known_stains()),
-        possible[0] if possible else None,
-    )
+    if not possible:
+        return None
+    histologies = set(possible[0].histologies)
+    alike = [other for other in types_of("", site) if histologies.intersection(other.histologies)]
+    return next((kind for kind in possible + alike if kind.code in known_stains()), possible[0])

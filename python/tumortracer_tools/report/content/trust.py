@@ -76,9 +76,8 @@ def _calls_like_this(held_out: dict[str, Any], prediction: dict[str, Any], measu
 
 def _share_of(share: float, total: int) -> str:
     """A few patients cannot vouch for a percentage."""
-    return (
-        f"{percent(share) if total >= _FEWEST_FOR_PERCENT else round(share * total)} of {total:,}"
-    )
+    part = percent(share) if total >= _FEWEST_FOR_PERCENT else round(share * total)
+    return f"{part} of {total:,}"
 
 
 def _calls(held_out: dict[str, Any]) -> int:
@@ -106,10 +105,8 @@ def _no_calls(held_out: dict[str, Any]) -> str:
 
 
 def _wider_answers(held_out: dict[str, Any], prediction: dict[str, Any]) -> Iterator[str]:
-    listed, grouped = (
-        held_out.get(f"uncalled_{name}", {"n": 0})
-        for name in ("shortlist_coverage", "group_accuracy")
-    )
+    listed = held_out.get("uncalled_shortlist_coverage", {"n": 0})
+    grouped = held_out.get("uncalled_group_accuracy", {"n": 0})
     if prediction["shortlist"] and listed["n"] >= FEWEST_ALIKE:
         yield (
             f"The shortlist held the true site for {_share_of(listed['value'], listed['n'])} "
@@ -124,7 +121,7 @@ def _classes(
 ) -> list[dict[str, Any]]:
     site, label = prediction["site"], prediction["cancer_type"]
     trained = model.provenance.get("patients_by_type", {})
-    at_site = [name for name, its_site in model.classes.items() if its_site == site]
+    at_site = [name for name in model.classes if model.classes[name] == site]
     levels = [("site", site_name(site), at_site, held_out["sites"].get(site, {}))]
     if len(at_site) > 1:
         levels.append(("type", type_name(label), [label], held_out["types"].get(label, {})))
@@ -132,7 +129,7 @@ def _classes(
         {
             "level": level,
             "name": name,
-            "training_patients": sum(trained.get(one, 0) for one in labels),
+            "training_patients": sum(trained.get(code, 0) for code in labels),
             "held_out": figures.get("n", 0),
             "recall": figures.get("recall"),
             "precision": figures.get("precision"),

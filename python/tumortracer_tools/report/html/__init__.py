@@ -10,6 +10,7 @@ from tumortracer_tools import wording
 from tumortracer_tools.features.findings.drawing import WIDTH, Box
 from tumortracer_tools.report.layout import sections
 from tumortracer_tools.report.layout.blocks import Report, is_called
+from tumortracer_tools.taxonomy import site_name, type_name
 from tumortracer_tools.version import __version__
 
 from .cohort_view import cohort_view
@@ -29,8 +30,13 @@ def templates() -> Environment:
     environment.filters |= {
         "outline": _outline,
         "block_type": lambda block: type(block).__name__,
+        "site_name": site_name,
+        "type_name": type_name,
+        "amount": wording.amount,
         "counted": wording.counted,
+        "wider_answers": wording.wider_answers,
     }
+    environment.globals |= {"version": __version__, "notice": wording.RESEARCH_USE}
     return environment
 
 
@@ -47,10 +53,4 @@ def tumour_page(report: Report) -> str:
 
 
 def cohort_page(index: dict[str, Any]) -> str:
-    page = templates().get_template("cohort.html")
-    return page.render(
-        cohort=cohort_view(index),
-        model=index["model"],
-        version=__version__,
-        notice=wording.RESEARCH_USE,
-    )
+    return templates().get_template("cohort.html").render(index | cohort_view(index))

@@ -7,11 +7,8 @@ import pandas as pd
 
 from tumortracer_tools.evaluation import metrics
 from tumortracer_tools.model.model import StoredModel
-from tumortracer_tools.taxonomy import site_name
 from tumortracer_tools.training.adaptation.amendment import Amendment
 from tumortracer_tools.training.adaptation.comparison import Comparison
-from tumortracer_tools.version import __version__
-from tumortracer_tools.wording import RESEARCH_USE
 
 from . import templates
 
@@ -23,9 +20,10 @@ def validation_page(
     after: pd.DataFrame,
     labels: pd.DataFrame,
 ) -> str:
-    templates().filters |= {"site_name": site_name, "percent": _percent}
+    templates().filters["percent"] = _percent
     local, whole = model.provenance["local"], Comparison("", before, after, labels)
-    by_site = [metrics.per_class(one).to_dict("records") for one in whole.answers]
+    by_site = [metrics.per_class(answers).to_dict("records") for answers in whole.answers]
+    comparisons = [Comparison(change.combination.name, before, after, labels) for change in changes]
     page = templates().get_template("validation.html")
     return page.render(
         model=model,
@@ -34,11 +32,9 @@ def validation_page(
         untested=[site for site in model.sites if site not in local["sites"]],
         whole=whole,
         by_site=zip(*by_site, strict=True),
-        calibrations=[metrics.calibration(one).to_dict("records") for one in whole.answers],
-        changes=[(one, Comparison(one.combination.name, before, after, labels)) for one in changes],
+        calibrations=[metrics.calibration(answers).to_dict("records") for answers in whole.answers],
+        changes=zip(changes, comparisons, strict=True),
         target=metrics.TARGET_ACCURACY,
-        version=__version__,
-        notice=RESEARCH_USE,
     )
 
 

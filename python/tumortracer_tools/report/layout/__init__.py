@@ -12,30 +12,21 @@ def sections(report: Report) -> Iterator[Section]:
     called = is_called(report)
     best = report["ranking"][0]["type_name"] if report["ranking"] else ""
     usual = f"Beside the usual picture of {best}" if called else "Beside the best-ranked type"
+    ranking = "Sites in the order to examine them" if called else "Ranking only: not an answer"
+    next_steps = "Stains that would support it" if called else "What would settle it"
+    support = "Evidence" if called else "Evidence on the ranking"
     parts = [
         ("summary", "", answer.summary(report)),
-        (
-            "ranking",
-            "Sites in the order to examine them" if called else "Ranking only: not an answer",
-            answer.ranking(report),
-        ),
+        ("ranking", ranking, answer.ranking(report)),
         ("findings", "Found in this tumour", finding_blocks(report)),
-        (
-            "next",
-            "Stains that would support it" if called else "What would settle it",
-            answer.next_steps(report),
-        ),
+        ("next", next_steps, answer.next_steps(report)),
         ("trust", "How far to trust it", answer.trust(report)),
-        (
-            "evidence",
-            "Evidence" if called else "Evidence on the ranking",
-            evidence.evidence(report),
-        ),
+        ("evidence", support, evidence.evidence(report)),
         ("figures", usual, _drawings(report, best)),
         ("inputs", "Inputs and versions", evidence.inputs(report)),
     ]
-    for name, title, made in parts:
-        if blocks := list(made):
+    for name, title, contents in parts:
+        if blocks := list(contents):
             yield Section(name, title, blocks)
 
 

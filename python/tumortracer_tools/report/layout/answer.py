@@ -11,7 +11,7 @@ from tumortracer_tools.wording import amount, capitalised, counted, listed, perc
 from .blocks import Block, Cell, Paragraph, Report, TableBlock, bar_colour
 
 _SITES_SHOWN, _MOST_SITES, _FEW_SITES = 4, 8, 12
-_WORTH_SHOWING = 0.2  # from one input alone or without the context, for a site lower down
+_WORTH_SHOWING = 0.2  # a lower site is shown if one input, or no context, gives it this much
 _SIGNS = {"positive": "+", "variable": "±", "negative": "\N{MINUS SIGN}", "not known": "?"}
 _FURTHER_INPUTS = {
     "calls": "mutations",
@@ -43,20 +43,14 @@ def ranking(report: Report) -> Iterator[Block]:
             [*values, site["without_context"]] for values, site in zip(others, sites, strict=True)
         ]
     shortlist = report["prediction"]["shortlist"].split(";")[:_MOST_SITES]
-    rows = [
-        [
-            Cell(
-                f"{rank}. {capitalised(site['site_name'])}",
-                site["type_name"] if site["cancer_type"] != site["site"] else "",
-            ),
-            Cell(amount(site["value"], measure), bar=site["value"]),
-            *(Cell(amount(value, measure)) for value in values),
-        ]
-        for rank, (site, values) in enumerate(zip(sites, others, strict=True), start=1)
-        if rank <= _SITES_SHOWN
-        or site["site"] in shortlist
-        or max(values, default=0) >= _WORTH_SHOWING
-    ]
+    rows = []
+    for rank, (site, values) in enumerate(zip(sites, others, strict=True), start=1):
+        is_notable = site["site"] in shortlist or max(values, default=0) >= _WORTH_SHOWING
+        if rank <= _SITES_SHOWN or is_notable:
+            type_name = site["type_name"] if site["cancer_type"] != site["site"] else ""
+            name = Cell(f"{rank}. {capitalised(site['site_name'])}", type_name)
+            overall = Cell(amount(site["value"], measure), bar=site["value"])
+            rows.append([name, overall, *(Cell(amount(value, measure)) for value in values)])
     header = ["Site, and its likeliest type", capitalised(measure), *titles]
     yield TableBlock("sites", header, [58, 20, *[13] * len(titles)], rows, bar_colour(report))
     yield Paragraph(" ".join([*_context(report), *ignored_sentences(report["context"])]))
@@ -74,10 +68,10 @@ def _context(report: Report) -> Iterator[str]:
         yield "can withhold a call, but does not change this model's scores."
     else:
         before, after = (amount(first[key], measure) for key in ("without_context", "value"))
-        moved = (
-            f"left {{}} at {after}." if before == after else f"took {{}} from {before} to {after}."
-        )
-        yield moved.format(first["site_name"])
+        if before == after:
+            yield f"left {first['site_name']} at {after}."
+        else:
+            yield f"took {first['site_name']} from {before} to {after}."
         if (bare := max(sites, key=lambda site: site["without_context"])) is not first:
             yield f"Without it, {bare['site_name']} would rank first."
 
@@ -104,9 +98,8 @@ def next_steps(report: Report) -> Iterator[Block]:
             yield Paragraph(f"First mend the file of {EVIDENCE[kind].title}, or run without it.")
     if steps["inputs"]:
         header = ["A further input", "Uncalled tumours that it gave a call", "Those calls right"]
-        yield TableBlock(
-            "further", header, [30, 52, 18], list(map(_further_input, steps["inputs"]))
-        )
+        rows = [_further_input(step) for step in steps["inputs"]]
+        yield TableBlock("further", header, [30, 52, 18], rows)
     if steps["stains"]:
         yield from _stains(steps["stains"])
 

@@ -1,7 +1,6 @@
 """What a page is made of, in HTML and PDF alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from tumortracer_tools.features.findings.drawing import Drawing
@@ -33,8 +32,7 @@ class TableBlock(NamedTuple):
 Block = Paragraph | TableBlock | Drawing
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     name: str
     title: str
     blocks: Sequence[Block]

@@ -14,7 +14,7 @@ _REST = "other cancers"
 
 
 def evidence(report: Report) -> Iterator[Block]:
-    if not (found := report["evidence"]):
+    if not (items := report["evidence"]):
         return
     first, second = report["ranking"][:2]
     site = first["site_name"]
@@ -27,28 +27,23 @@ def evidence(report: Report) -> Iterator[Block]:
             "log_odds_over_runner_up",
         ),
     }
-    weights = [abs(item[key]) for name, (*_, key) in tables.items() for item in found[name]]
-    if not found["for"]:
+    weights = [abs(item[key]) for name, (*_, key) in tables.items() for item in items[name]]
+    if not items["for"]:
         yield Paragraph(
             f"No single finding is known to be clearly commoner in {first['type_name']}."
         )
     for name, (title, compared, key) in tables.items():
-        rows = [
-            [
-                Cell(item["finding"], item["note"]),
-                Cell(item["in_type"]),
-                Cell(
-                    item["in_rival"], item["rival"] if item["rival"] and compared == _REST else ""
-                ),
-                Cell(_factor(item[key]), bar=abs(item[key]) / max(*weights, 1)),
-            ]
-            for item in found[name]
-        ]
+        rows = []
+        for item in items[name]:
+            rival = item["rival"] if item["rival"] and compared == _REST else ""
+            usual = [Cell(item["in_type"]), Cell(item["in_rival"], rival)]
+            weight = Cell(_factor(item[key]), bar=abs(item[key]) / max(*weights, 1))
+            rows.append([Cell(item["finding"], item["note"]), *usual, weight])
         if rows:
             header = [title, f"In {first['type_name']}", f"In {compared}", "Weight"]
             colour = BAR_COLOURS["against"] if name == "against" else bar_colour(report)
             yield TableBlock(name, header, [42, 18, 27, 13], rows, colour)
-    if keystone := found["rests_on"]:
+    if keystone := items["rests_on"]:
         yield Paragraph(
             f"The model leans most on: {keystone['finding']}. Asked again without that, it gives "
             f"{site} {amount(keystone['value_without'], report['measure'])}."
@@ -69,17 +64,16 @@ def _factor(log_ratio: float) -> str:
 
 def inputs(report: Report) -> Iterator[Block]:
     rows = []
-    for kind, given in report["inputs"].items():
-        facts = {FILE: None, "assay": given["assay"], "build": given["build"]} | given["accounting"]
+    for kind, about in report["inputs"].items():
+        facts = {FILE: None, "assay": about["assay"], "build": about["build"]} | about["accounting"]
         facts[CHECKSUM] = facts.pop(CHECKSUM, None)
         text = "; ".join(f"{key}: {value}" for key, value in facts.items() if value)
-        problems = "".join(f"Problem: {problem}. " for problem in given["problems"])
-        name = Cell(capitalised(EVIDENCE[kind].title), "" if given["used"] else "not used")
+        problems = "".join(f"Problem: {problem}. " for problem in about["problems"])
+        name = Cell(capitalised(EVIDENCE[kind].title), "" if about["used"] else "not used")
         rows.append([name, Cell(problems + capitalised(text))])
     made_by = f"{_model(report['model'])}. Report: TumorTracer Tools {report['tumortracer']}."
-    yield TableBlock(
-        "accounting", [], [13, 87], [*rows, [Cell("Model"), Cell(made_by)]], small=True
-    )
+    rows.append([Cell("Model"), Cell(made_by)])
+    yield TableBlock("accounting", [], [13, 87], rows, small=True)
 
 
 def _model(model: dict[str, Any]) -> str:

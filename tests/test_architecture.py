@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import tumortracer_tools
-from tumortracer_tools.cli import COMMANDS
 from tumortracer_tools.features.registry import EVIDENCE
 from tumortracer_tools.kinds import KINDS
 
@@ -31,7 +30,6 @@ FILES = {
 # The only modules that import by name, and all that they can import so.
 BY_NAME = {
     TOP: {f"{TOP}.{module}" for module in tumortracer_tools._MODULES.values()},
-    f"{TOP}.cli": {f"{TOP}.cli.{command.replace('-', '_')}" for command in COMMANDS},
     f"{TOP}.features.registry": {
         f"{TOP}.features.{evidence.folder}{part}"
         for evidence in EVIDENCE.values()

@@ -3,14 +3,17 @@
 Only the drivers have their real bases. The rest are invented, so use them without a reference.
 """
 
+import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 import pandas as pd
 
+from tumortracer_tools.data import DATA
 from tumortracer_tools.genome.arms import arms
 from tumortracer_tools.genome.builds import CHROMOSOMES, Build, chromosome_lengths
 from tumortracer_tools.genome.genes import cancer_genes
@@ -35,44 +38,14 @@ class Cancer:
     cancer_type: str
     site: str
     drivers: Sequence[Driver]
-    processes: Mapping[str, float]  # classes such as N[C>T]G, where N is any base, and weights
+    processes: Mapping[str, float]  # weights over _BACKGROUND, such as of N[C>T]G; N is any base
     arm_ratios: Mapping[str, float]
     markers: Sequence[str]
 
 
 _BACKGROUND = {"N[C>T]N": 20, "N[C>A]N": 12, "N[C>G]N": 5, "N[T>C]N": 9, "N[T>A]N": 5, "N[T>G]N": 5}
-COLORECTAL = Cancer(
-    "COADREAD",
-    "colorectum",
-    [
-        Driver("APC", 2626, "AGCGA", "T"),  # R876*
-        Driver("APC", 4348, "AGCGA", "T"),  # R1450*
-        Driver("KRAS", 35, "TGGTG", "A"),  # G12D
-        Driver("TP53", 524, "GCGCT", "A"),  # R175H
-        Driver("SMAD4", 1082, "TCGCT", "A"),  # R361H
-    ],
-    _BACKGROUND | {"N[C>T]G": 44},
-    dict.fromkeys(["7p", "7q", "8q", "13q", "20q"], 0.45)
-    | dict.fromkeys(["8p", "17p", "18p", "18q"], -0.5),
-    ["CDX2", "KRT20", "SATB2", "VIL1", "CDH17"],
-)
-LUNG = Cancer(
-    "LUAD",
-    "lung",
-    [Driver("KRAS", 34, "CTGGT", "T"), Driver("TP53", 469, "GCGTC", "T")],  # G12C, V157F
-    _BACKGROUND | {"N[C>A]N": 70},
-    dict.fromkeys(["1q", "5p", "7p"], 0.4) | dict.fromkeys(["9p", "15q", "19p"], -0.4),
-    ["NKX2-1", "NAPSA", "SFTPB", "SFTPA1", "KRT7"],
-)
-MELANOMA = Cancer(
-    "SKCM",
-    "skin",
-    [Driver("BRAF", 1799, "AGTGA", "A")],  # V600E
-    _BACKGROUND | {"T[C>T]N": 150, "C[C>T]N": 90},
-    dict.fromkeys(["1q", "6p", "7q"], 0.45) | dict.fromkeys(["6q", "9p", "10p", "10q"], -0.5),
-    ["MLANA", "PMEL", "TYR", "SOX10", "DCT"],
-)
-CANCERS = (COLORECTAL, LUNG, MELANOMA)
+_LISTED = tomllib.loads((DATA / "example/cancers.toml").read_text())["cancers"]
+COLORECTAL, LUNG, MELANOMA = CANCERS = msgspec.convert(_LISTED, list[Cancer])
 
 
 @dataclass(frozen=True)
@@ -145,11 +118,12 @@ def _calls(
     drivers: Sequence[Driver], cancer: Cancer, passengers: int, random: np.random.Generator
 ) -> pd.DataFrame:
     genes = transcripts(BUILD)
-    weights = np.array(list(cancer.processes.values()))
+    processes = {**_BACKGROUND, **cancer.processes}
+    weights = np.array(list(processes.values()))
     lengths = np.where(genes.is_cancer_gene, 0, genes.length)
     changes = list(drivers)
     for process, gene in zip(
-        random.choice(list(cancer.processes), passengers, p=weights / weights.sum()),
+        random.choice(list(processes), passengers, p=weights / weights.sum()),
         random.choice(len(lengths), passengers, p=lengths / lengths.sum()),
         strict=True,
     ):
@@ -170,7 +144,7 @@ def _calls(
         rows.append((contig, position + 1, context[2], alt, context, 100 - reads, reads))
     columns = ["Chromosome", "Start_Position", "Reference_Allele", "Tumor_Seq_Allele2", "CONTEXT"]
     table = pd.DataFrame(sorted(rows), columns=[*columns, "t_ref_count", "t_alt_count"])
-    return table.assign(Chromosome=[f"chr{CHROMOSOMES[place]}" for place in table["Chromosome"]])
+    return table.assign(Chromosome=[f"chr{CHROMOSOMES[index]}" for index in table["Chromosome"]])
 
 
 def _other_strand(context: str, alt: str) -> tuple[str, str]:

@@ -94,7 +94,7 @@ def steps(data: Data, scratch: Path) -> Iterator[Step]:
         source = (
             {"spectrum": spectra[study][0]} if study in spectra else {"reference": data.reference}
         )
-        options = FeatureOptions(samples=sheets[study], **source)  # type: ignore[arg-type]
+        options = FeatureOptions(samples=sheets[study], **source)
         yield f"{study}.calls", partial(_calls, paths, options, scratch)
     for kind, convert in (
         ("segments", cn_to_genes),

@@ -13,21 +13,23 @@ from typing import Any
 import click
 
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.features.registry import EVIDENCE
+from tumortracer_tools.output import forget_inputs
 from tumortracer_tools.version import __version__
 
-# Each name is a module of this package that defines `command`.
-COMMANDS = (
-    "run",
-    *(evidence.command for evidence in EVIDENCE.values()),
-    "predict",
-    "merge",
-    "train",
-    "adapt",
-    "evaluate",
-    "toome-study",
-    "example",
+from . import adapt, evaluate, example, features, merge, predict, run, toome_study, train
+
+_IN_ORDER = (
+    run.command,
+    *features.COMMANDS,
+    predict.command,
+    merge.command,
+    train.command,
+    adapt.command,
+    evaluate.command,
+    toome_study.command,
+    example.command,
 )
+COMMANDS = {str(command.name): command for command in _IN_ORDER}
 
 
 class _Stderr(logging.Handler):
@@ -36,12 +38,6 @@ class _Stderr(logging.Handler):
         word = "Warning: " if record.levelno >= logging.WARNING else ""
         over_progress = "\r\x1b[J" if sys.stderr.isatty() else ""
         click.echo(over_progress + word + record.getMessage().removeprefix(word), err=True)
-
-
-def _log_to_stderr() -> None:
-    log = logging.getLogger("tumortracer_tools")
-    log.handlers = [_Stderr()]
-    log.setLevel(logging.INFO)
 
 
 @contextmanager
@@ -70,18 +66,9 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        from importlib import import_module
-
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
-        return command
+        return COMMANDS.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
-        _log_to_stderr()
-        # Searches for garbage among the libraries' objects are a fifth of one tumour's time.
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
         try:
             with _exit_on_signal():
                 return super().invoke(ctx)
@@ -94,7 +81,16 @@ class _Commands(click.Group):
             raise click.ClickException(f"{where}{error.strerror or error}") from error
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
 @click.version_option(__version__, prog_name="tumortracer", message="%(prog)s %(version)s")
 def main() -> None:
     """Name a tumour's tissue of origin. For research use; not a diagnostic device."""
+    log = logging.getLogger("tumortracer_tools")
+    log.handlers = [_Stderr()]
+    log.setLevel(logging.INFO)
+    forget_inputs()
+    # Garbage collection among the libraries' objects would take a fifth of one tumour's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

@@ -8,15 +8,10 @@ from . import options
 
 @click.command("evaluate")
 @click.argument("predictions", type=options.INPUT_FILE)
-@click.option(
-    "--labels",
-    type=options.INPUT_FILE,
-    required=True,
-    help="Sheet with the columns sample, site or cancer_type or both, and optionally study.",
+@options.labels(
+    help="Sheet with the columns sample, site or cancer_type or both, and optionally study."
 )
-@click.option(
-    "--label-column", metavar="NAME", help="Column of true labels.  [default: site and cancer_type]"
-)
+@options.label_column(help="Column of true labels.  [default: site and cancer_type]")
 @click.option(
     "--subgroup",
     "subgroups",

@@ -5,16 +5,21 @@ import click
 
 from tumortracer_tools.features.options import Clinical
 
-from . import options, predict_options
+from . import options
 
 
 @click.command("predict")
-@click.argument("features", nargs=-1, required=True, type=options.INPUT_FILE)
-@predict_options.samples
-@predict_options.clinical
-@options.model
+@options.features
+@click.option(
+    "--samples",
+    type=options.INPUT_FILE,
+    metavar="SHEET",
+    help="Sheet with a column sample, and any of sex, biopsy_site, age, histology, excluded_sites.",
+)
+@options.clinical
+@options.any_model
 @click.option("--report", type=options.OUTPUT_FOLDER, help="Folder for a report on each tumour.")
-@predict_options.pdf
+@options.pdf
 @options.threads
 @options.output
 def command(

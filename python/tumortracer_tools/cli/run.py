@@ -6,24 +6,11 @@ from click.core import ParameterSource
 
 from tumortracer_tools.features.registry import EVIDENCE
 
-from . import call_options, options, predict_options
+from . import options
 
 
 class _Run(click.Command):
-    """Has an option for each kind of input, which takes all the files that follow it."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.params[:0] = [
-            click.Option(
-                [f"--{kind}"],
-                multiple=True,
-                type=options.INPUT_FILE,
-                metavar="FILE...",
-                help=evidence.help,
-            )
-            for kind, evidence in EVIDENCE.items()
-        ]
+    """Lets the option of each kind of input take all the files that follow it."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spelled: list[str] = []
@@ -37,7 +24,16 @@ class _Run(click.Command):
         return super().parse_args(ctx, spelled)
 
 
+_inputs = [
+    click.option(
+        f"--{kind}", multiple=True, type=options.INPUT_FILE, metavar="FILE...", help=evidence.help
+    )
+    for kind, evidence in EVIDENCE.items()
+]
+
+
 @click.command("run", cls=_Run)
+@options.together(*_inputs)
 @click.option(
     "--files",
     type=options.INPUT_FILE,
@@ -45,8 +41,8 @@ class _Run(click.Command):
     help="In place of those: a sheet with a column sample, and a column of files for each kind.",
 )
 @options.keep_going
-@call_options.reference
-@predict_options.clinical
+@options.reference
+@options.clinical
 @click.option(
     "--sample", metavar="NAME", help="Says that all the inputs are one tumour, and names it."
 )
@@ -54,20 +50,20 @@ class _Run(click.Command):
 @options.build
 @options.assay
 @options.unit
-@call_options.spectrum
-@call_options.germline_resource
-@call_options.tumor_column
-@call_options.pool
-@call_options.read_filters
-@options.model
-@predict_options.pdf
+@options.spectrum
+@options.germline_resource
+@options.tumor_column
+@options.pool
+@options.read_filters
+@options.any_model
+@options.pdf
 @options.threads
 @click.option("--example", is_flag=True, help="Run on a built-in, simulated tumour.")
 @options.outdir
-def command(example: bool, model: str, pdf: bool, threads: int, outdir: Path, **given: Any) -> None:
+def command(example: bool, model: str, pdf: bool, threads: int, outdir: Path, **rest: Any) -> None:
     """Go from a pipeline's files to predictions and reports, in one step."""
     source = click.get_current_context().get_parameter_source
-    if example and any(source(name) != ParameterSource.DEFAULT for name in given):
+    if example and any(source(name) != ParameterSource.DEFAULT for name in rest):
         raise click.UsageError("--example brings its own inputs, and takes no others")
     from tumortracer_tools import featurize, load_model
     from tumortracer_tools.library import workflow
@@ -83,7 +79,7 @@ def command(example: bool, model: str, pdf: bool, threads: int, outdir: Path, **
         if example:
             click.echo("The example is a simulated tumour, not a patient's.", err=True)
         with working("Making the features"):
-            cohort = workflow.example_cohort() if example else featurize(**given)
+            cohort = workflow.example_cohort() if example else featurize(**rest)
         workflow.write_tables(cohort, folder)
         table = workflow.write_predictions(loaded, cohort, folder / "predictions.tsv", report, pdf)
     click.echo(summary(table, outdir))

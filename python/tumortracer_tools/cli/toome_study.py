@@ -6,19 +6,15 @@ import click
 from . import options
 
 
-@click.command("toome-study", context_settings={"show_default": True})
-@click.argument("features", nargs=-1, required=True, type=options.INPUT_FILE)
-@click.option("--labels", type=options.INPUT_FILE, required=True, help="Sheet as for `train`.")
-@click.option(
-    "--label-column", metavar="NAME", help="Column to learn.  [default: cancer_type, else site]"
-)
+@click.command("toome-study")
+@options.features
+@options.labels(help="Sheet as for `train`.")
+@options.label_column(help="Column to learn.  [default: cancer_type, else site]")
 @click.option(
     "--gene-sets", type=options.INPUT_FILE, help="GMT file in which to test the chosen genes."
 )
-@click.option(
-    "--top-features", type=click.IntRange(min=1), default=80, help="How many features to keep (H)."
-)
-@click.option("--folds", type=click.IntRange(2, 20), default=10, help="Folds, by patient.")
+@options.top_features(help="How many features to keep (H).")
+@options.folds(default=10, help="Folds, by patient.")
 @click.option("--repeats", type=click.IntRange(1, 100), default=10, help="Cross-validations.")
 @click.option(
     "--sweep-folds",
@@ -31,9 +27,7 @@ from . import options
     default=100,
     help="Trees in each classifier of accuracy against H.",
 )
-@click.option(
-    "--seed", type=click.IntRange(0, 2**31 - 1), default=0, help="Seed for folds and forests."
-)
+@options.seed(help="Seed for folds and forests.")
 @options.threads
 @options.outdir
 def command(

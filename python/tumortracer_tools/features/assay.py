@@ -19,7 +19,7 @@ class Assay:
     kind: AssayKind
     genes: frozenset[str] = frozenset()  # current symbols, where no call means wild type
     partial_genes: frozenset[str] = frozenset()  # their calls count, but no call says nothing
-    targets: Regions | None = None  # a BED file's places; a feature table does not store them
+    targets: Regions | None = None  # a BED file's intervals, which no feature table stores
 
     def measures(self, gene: str) -> bool:
         if self.kind == "panel":

@@ -38,7 +38,7 @@ def named_assay(text: str) -> Assay | None:
 
 
 def _listed_panel(name: str, genes: frozenset[str]) -> Assay:
-    """Panels carry TERT for its promoter, which vendors' lists do not name apart."""
+    """A vendor that lists TERT means its promoter too, which is why panels have the gene."""
     return Assay(name, "panel", genes | {TERT_PROMOTER} if "TERT" in genes else genes)
 
 
@@ -72,7 +72,7 @@ def _listed_genes(lines: list[str], path: Path) -> frozenset[str]:
         for line in lines
     ]
     for number, row in enumerate(rows):
-        if headed := [place for place, cell in enumerate(row) if cell in _GENE_HEADERS]:
+        if headed := [column for column, cell in enumerate(row) if cell in _GENE_HEADERS]:
             rows = [below[headed[0] : headed[0] + 1] for below in rows[number + 1 :]]
             break
     # A bare number is more often a count or a position than an Entrez id.

@@ -68,9 +68,9 @@ def run_batch(
 ) -> FeatureTable:
     """Convert each sample of a `--files` sheet, and give it the sheet's name.
 
-    Samples that share their files are converted one after another, with equal `paths`, so that
-    `convert` can read a cohort file once by way of `remembering_last`. `together` gives the same
-    result for many samples in one pass; where it fails, `convert` finds whose file is at fault.
+    Samples that share their files are converted one after another, with equal `paths`, so that a
+    `convert` that uses `remembering_last` reads a cohort's file once. `together` converts many
+    samples in one faster pass. If it fails, they are converted singly to find the faulty file.
     """
     entries = read_files_sheet(files, kind)
     if not merges_files:
@@ -123,6 +123,7 @@ def _converted(
 def _or_unusable(
     kind: Kind, entry: SampleFiles, make: Callable[[], FeatureTable], keep_going: bool
 ) -> FeatureTable:
+    """What `make` returns. If it fails, `keep_going` gives a table that holds only the cause."""
     try:
         return make()
     except (InputError, OSError) as error:
@@ -131,7 +132,11 @@ def _or_unusable(
             cause = f"{error.filename}: {error.strerror}"
         if not keep_going:
             raise InputError(f"sample {entry.sample!r}: {cause}") from error
-        return _unusable(kind, entry, cause)
+    for path in entry.paths:  # so that the result does not depend on the working folder
+        cause = cause.replace(str(path), path.name)
+    assay = TRANSCRIPTOME if kind == "expression" else EXOME
+    info = SampleInfo(assay, problems=(cause,), paths=entry.paths)
+    return FeatureTable.of(kind, {entry.sample: info}, pd.DataFrame(columns=COLUMNS, dtype="str"))
 
 
 def remembering_last(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
@@ -151,15 +156,6 @@ def remembering_last(function: Callable[[*Arguments], Result]) -> Callable[[*Arg
         return result
 
     return call
-
-
-def _unusable(kind: Kind, entry: SampleFiles, cause: str) -> FeatureTable:
-    for path in entry.paths:  # so that the result does not depend on the working folder
-        cause = cause.replace(str(path), path.name)
-    info = SampleInfo(
-        TRANSCRIPTOME if kind == "expression" else EXOME, problems=(cause,), paths=entry.paths
-    )
-    return FeatureTable.of(kind, {entry.sample: info}, pd.DataFrame(columns=COLUMNS, dtype="str"))
 
 
 def read_files_sheet(path: Path, kind: Kind) -> list[SampleFiles]:

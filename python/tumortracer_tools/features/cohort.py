@@ -33,7 +33,7 @@ class Cohort:
     context: Mapping[str, Context] = field(default_factory=dict)  # of every sample
 
     def __post_init__(self) -> None:
-        # `sex` decides, so that hiding it there hides it in the context too.
+        # `sex` overrides each context, so a caller can hide a sex by changing `sex` alone.
         context = {}
         for name in self.samples:
             known, sex = self.context.get(name, _NOTHING_KNOWN), self.sex.get(name)
@@ -126,9 +126,9 @@ def _parts(features: Features) -> Iterator[Cohort | FeatureTable]:
 
 
 def _warn_of_unjoined(cohort: Cohort) -> None:
-    given = {kind: table.samples.keys() for kind, table in cohort.tables.items() if table.samples}
-    if len(given) > 1 and sum(map(len, given.values())) == len(cohort.samples):
-        examples = ", ".join(f"{next(iter(names))!r} in {kind}" for kind, names in given.items())
+    named = {kind: table.samples.keys() for kind, table in cohort.tables.items() if table.samples}
+    if len(named) > 1 and sum(map(len, named.values())) == len(cohort.samples):
+        examples = ", ".join(f"{next(iter(names))!r} in {kind}" for kind, names in named.items())
         log.warning("No sample name is in two kinds of input (%s), so none were joined.", examples)
 
 

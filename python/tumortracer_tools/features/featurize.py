@@ -1,13 +1,12 @@
 """`featurize`: a pipeline's files or DataFrames of every kind, joined into one cohort."""
 
 import logging
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack, cast
+from typing import Any, TypeAlias, cast
 
 import pandas as pd
 
@@ -20,7 +19,7 @@ from tumortracer_tools.kinds import Kind
 from .cohort import Cohort, as_cohort
 from .frames import PathOrFrame, as_file
 from .inputs import convert, only_listed, without_records
-from .options import CLINICAL, Clinical, FeatureOptions, SettingsWithoutSheets
+from .options import CLINICAL, FeatureOptions, PathLike
 from .registry import EVIDENCE
 from .sample_names import are_related
 from .table import FILE, FeatureTable, combine
@@ -31,50 +30,45 @@ InputFiles: TypeAlias = PathOrFrame | Iterable[PathOrFrame] | None
 _Tables: TypeAlias = dict[Kind, list[FeatureTable]]
 
 
-class _Settings(SettingsWithoutSheets, Clinical, total=False):
-    pass
-
-
 def featurize(
     *,
     calls: InputFiles = None,
     segments: InputFiles = None,
     expression: InputFiles = None,
     fusions: InputFiles = None,
-    files: str | os.PathLike[str] | None = None,
+    files: PathLike | None = None,
     samples: PathOrFrame | None = None,
-    **settings: Unpack[_Settings],
+    **settings: Any,
 ) -> Cohort:
     """Make the features of one tumour or a cohort.
 
     Args:
         calls, segments, expression, fusions: Each a path, a DataFrame laid out like such a file,
             or a list of them.
-        files: In place of those, a sheet with a column `sample` and a column of files a kind.
+        files: Or else, a sheet with a column `sample` and a column of files for each kind.
         samples: A sheet of the samples to use, with their assays and their patients' details.
         **settings: The other options of `tumortracer run`, such as `reference`, `assay` and `sex`.
 
     Returns:
         The feature tables of every kind, joined on sample name.
     """
-    given = dict(zip(EVIDENCE, (calls, segments, expression, fusions), strict=True))
-    others: dict[str, Any] = dict(settings)
-    clinical = {name: others.pop(name, None) for name in CLINICAL}
+    inputs = dict(zip(EVIDENCE, (calls, segments, expression, fusions), strict=True))
+    clinical = {name: settings.pop(name, None) for name in CLINICAL}
     with ExitStack() as frames:
         paths = {
-            kind: [frames.enter_context(as_file(one, kind)) for one in _each(inputs)]
-            for kind, inputs in given.items()
+            kind: [frames.enter_context(as_file(item, kind)) for item in _as_list(inputs[kind])]
+            for kind in inputs
         }
         sheet = None if samples is None else frames.enter_context(as_file(samples, "samples"))
-        options = FeatureOptions(files=files, samples=sheet, **others)
+        options = FeatureOptions(files=files, samples=sheet, **settings)
         return as_cohort(_feature_tables(paths, options), options.files, sheet, **clinical)
 
 
-def _each(given: InputFiles) -> list[PathOrFrame]:
-    if given is None:
-        return []
-    is_one = isinstance(given, str | pd.DataFrame | pd.Series) or not isinstance(given, Iterable)
-    return cast("list[PathOrFrame]", [given] if is_one else list(cast("Iterable[object]", given)))
+def _as_list(inputs: Any) -> list[PathOrFrame]:
+    """Whatever is no list of inputs counts as one, which `as_file` then accepts or refuses."""
+    if isinstance(inputs, Iterable) and not isinstance(inputs, str | pd.DataFrame | pd.Series):
+        return list(inputs)
+    return [] if inputs is None else [inputs]
 
 
 def _feature_tables(
@@ -88,19 +82,19 @@ def _feature_tables(
     if options.reference and not options.build and "calls" not in kinds:
         with open_reference(options.reference) as reference:
             options = replace(options, build=reference.build)
-    found: _Tables = {}
+    converted: _Tables = {}
     for kind in kinds:
-        found[kind] = convert(kind, paths[kind], options)
-        options = replace(options, build=options.build or _only_build(found[kind]))
-    if not options.files and (name := _one_tumour(found)):
-        for kind, parts in found.items():
+        converted[kind] = convert(kind, paths[kind], options)
+        options = replace(options, build=options.build or _only_build(converted[kind]))
+    if not options.files and (name := _one_tumour(converted)):
+        for kind, parts in converted.items():
             if any(name not in table.samples for table in parts):
-                found[kind] = (
+                converted[kind] = (
                     convert(kind, paths[kind], replace(options, sample=name))
-                    if options.samples  # which gives an assay under that name
+                    if options.samples  # the sheet may give an assay for the new name
                     else [table.renamed(dict.fromkeys(table.samples, name)) for table in parts]
                 )
-    tables = [only_listed(combine(parts), options) for parts in found.values()]
+    tables = [only_listed(combine(parts), options) for parts in converted.values()]
     if not options.files:
         _check_names_are_shared(tables, has_sheet=options.samples is not None)
     for table in tables:
@@ -129,20 +123,20 @@ def _only_build(tables: Sequence[FeatureTable]) -> Build | None:
     return cast("Build", builds.pop()) if len(builds) == 1 else None
 
 
-def _one_tumour(found: _Tables) -> str | None:
-    """The first input's name, if the inputs can only be meant as one tumour's."""
-    tables = [table for parts in found.values() for table in parts]
+def _one_tumour(converted: _Tables) -> str | None:
+    """The first sample's name, if each input has one sample and no two are of the same sort."""
+    tables = [table for parts in converted.values() for table in parts]
     if any(len(table.samples) != 1 for table in tables):
         return None
     named = [(next(iter(table.samples)), table) for table in tables]
     sorts = [sort for name, table in named for sort in table.sorts[name]]
     if len(set(sorts)) < len(sorts):
         return None
-    for (first, one), (second, other) in combinations(named, 2):
+    for (first, first_table), (second, second_table) in combinations(named, 2):
         if not are_related(first, second):
             raise InputError(
-                f"{_whose(first, one)}, but {_whose(second, other)}; if they are one tumour, say "
-                "so with --sample NAME"
+                f"{_whose(first, first_table)}, but {_whose(second, second_table)}; if they are "
+                "one tumour, say so with --sample NAME"
             )
     if len({name for name, _ in named}) > 1:
         log.warning("Joined as one tumour: %s.", "; ".join(_whose(*pair) for pair in named))

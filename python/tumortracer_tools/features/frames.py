@@ -17,19 +17,19 @@ PathOrFrame: TypeAlias = PathLike | pd.DataFrame
 
 
 @contextmanager
-def as_file(given: PathOrFrame, what: str) -> Iterator[Path]:
+def as_file(source: PathOrFrame, what: str) -> Iterator[Path]:
     """`what` names a DataFrame in messages, in place of its temporary file."""
-    if isinstance(given, str | os.PathLike):
-        if not Path(given).exists():
-            raise InputError("no such file", Path(given))
-        yield Path(given)
+    if isinstance(source, str | os.PathLike):
+        if not Path(source).exists():
+            raise InputError("no such file", Path(source))
+        yield Path(source)
         return
-    if not isinstance(given, pd.DataFrame):
-        raise InputError(f"{what} must be a path or a DataFrame, not {type(given).__name__}")
+    if not isinstance(source, pd.DataFrame):
+        raise InputError(f"{what} must be a path or a DataFrame, not {type(source).__name__}")
     with tempfile.TemporaryDirectory(prefix="tumortracer-") as folder:
         path = Path(folder, "DataFrame")
         # pandas holds positions as floats if one is missing, and would write 1234.0.
-        given.to_csv(path, sep="\t", index=_has_labels(given), float_format="%.15g")
+        source.to_csv(path, sep="\t", index=_has_labels(source), float_format="%.15g")
         try:
             yield path
         except InputError as error:

@@ -64,15 +64,15 @@ def only_listed(table: FeatureTable, options: FeatureOptions) -> FeatureTable:
     return table
 
 
-def with_origins(table: FeatureTable, given: Sequence[Path]) -> FeatureTable:
-    """`given` are the files that the table was made from. Their folders are not recorded."""
+def with_origins(table: FeatureTable, files: Sequence[Path]) -> FeatureTable:
+    """Record each sample's file names, checksums and name in those files, but no folders."""
     checksum = cache(_sha256)
-    is_plain = len(given) == 1 or len(table.samples) == 1
-    # Only a converter that merges files names samples without `FeatureTable.renamed`.
+    is_unambiguous = len(files) == 1 or len(table.samples) == 1
+    # A converter that merges files fills `source_names` itself. For others, empty means unchanged.
     keeps_names = not EVIDENCE[table.kind].merges_files
     samples = {}
     for name, info in table.samples.items():
-        paths = dict.fromkeys(info.paths or (given if is_plain else ()))
+        paths = dict.fromkeys(info.paths or (files if is_unambiguous else ()))
         source_names = dict.fromkeys(info.source_names or [name] * keeps_names)
         facts = {
             FILE: ", ".join(path.name.encode(errors="replace").decode() for path in paths),

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict, Unpack, get_args
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict, get_args
 
 from tumortracer_tools.errors import InputError
 
@@ -33,31 +33,6 @@ class Clinical(TypedDict, total=False):
 CLINICAL = tuple(Clinical.__annotations__)
 
 
-class SettingsWithoutSheets(TypedDict, total=False):
-    sample: str | None
-    keep_going: bool
-    build: str | None
-    assay: PathLike | None
-    reference: PathLike | None
-    spectrum: PathLike | None
-    germline_resource: PathLike | None
-    tumor_column: str | None
-    pool: bool
-    min_tumor_af: float | None
-    min_tumor_reads: int | None
-    max_normal_af: float | None
-    max_normal_reads: int | None
-    all_genes: bool
-    unit: str | None
-
-
-class Settings(SettingsWithoutSheets, total=False):
-    """What `FeatureOptions` takes. None stands for the default."""
-
-    samples: PathLike | None
-    files: PathLike | None
-
-
 @dataclass(frozen=True, init=False)
 class FeatureOptions:
     """Each field is the command-line option of its name; an input ignores those of other kinds."""
@@ -83,9 +58,10 @@ class FeatureOptions:
     # Expression
     unit: Unit = "auto"
 
-    def __init__(self, **settings: Unpack[Settings]) -> None:
+    def __init__(self, **settings: object) -> None:
+        """Paths may be text, and None stands for the default."""
         for name, value in settings.items():
-            if name not in Settings.__annotations__:
+            if name not in FeatureOptions.__annotations__:
                 raise TypeError(f"there is no option {name!r}")
             if value is not None:
                 object.__setattr__(self, name, _checked(name, value))
@@ -113,6 +89,6 @@ def _checked(name: str, value: object) -> object:
 DEFAULT_OPTIONS = FeatureOptions()
 
 
-def as_paths(given: Paths) -> list[Path]:
+def as_paths(paths: Paths) -> list[Path]:
     """One path or several, as text or as paths."""
-    return [Path(given)] if isinstance(given, str | os.PathLike) else list(map(Path, given))
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))

@@ -34,7 +34,7 @@ class SampleInfo:
     problems: tuple[str, ...] = ()
     # What was read, kept and dropped, in the order in which to show it.
     accounting: Mapping[str, str] = field(default_factory=dict)
-    # Where a converter found the sample, and its names there. Not stored: see `origin.py`.
+    # Where a converter found the sample, and its names there. Not stored: see `with_origins`.
     paths: tuple[Path, ...] = field(default=(), compare=False)
     source_names: tuple[str, ...] = field(default=(), compare=False)
 
@@ -79,7 +79,7 @@ class FeatureTable:
             (notes[0][known], notes[1]) if notes else (np.zeros(counts.sum(), "i1"), [""])
         )
         columns_at = np.broadcast_to(_codes(len(features)), known.shape)
-        is_one_whole = len(samples) == 1 and known.all()  # thousands of such tables share codes
+        is_one_whole = len(samples) == 1 and known.all()  # such tables share one array of codes
         columns = {
             "sample": _categorical(np.repeat(_codes(len(samples)), counts), list(samples)),
             "feature": _categorical(columns_at[0] if is_one_whole else columns_at[known], features),
@@ -99,7 +99,7 @@ class FeatureTable:
 
     @cached_property
     def sorts(self) -> dict[str, set[str]]:
-        """What each sample has: the table's kind, but gene calls are told from segments."""
+        """The sorts of input that each sample has: the kind, or GENE_CALLS among segments."""
         if self.kind != "segments":
             return {name: {self.kind} for name in self.samples}
         of_calls = self.in_family(CALL)
@@ -154,18 +154,14 @@ class FeatureTable:
         return matrix
 
     def rows_of(self, samples: Iterable[str]) -> Iterator[Indices]:
-        """Each sample's row numbers. Runs of rows are sorted, as sorting rows takes gigabytes."""
+        """Each sample's row numbers. Grouping runs of rows, not single rows, saves gigabytes."""
         codes = self.codes("sample")
         starts = np.flatnonzero(np.r_[len(codes) > 0, codes[1:] != codes[:-1]])
-        lengths, order = (
-            np.diff(starts, append=len(codes)),
-            np.argsort(codes[starts], kind="stable"),
-        )
-        names = self.rows["sample"].cat.categories.tolist()
-        edges = np.searchsorted(codes[starts][order], np.arange(len(names) + 1))
-        runs = dict(zip(names, np.split(order, edges[1:]), strict=False))
+        lengths = np.diff(starts, append=len(codes))
+        owners = self.rows["sample"].array[starts]
+        runs = pd.Series(starts).groupby(owners, observed=True).indices
         for sample in samples:
-            run = runs.get(sample, order[:0])
+            run = runs.get(sample, starts[:0])
             shifts = np.repeat(starts[run] + lengths[run] - np.cumsum(lengths[run]), lengths[run])
             yield shifts + np.arange(len(shifts))
 
@@ -204,7 +200,7 @@ class FeatureTable:
 
 
 def blocks(rows: int) -> list[slice]:
-    """Indexing widens codes to 8 bytes each, so large tables are worked through in parts."""
+    """Slices of a large table, since indexing by all its codes at once takes 8 bytes a row."""
     return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
 
 

@@ -28,7 +28,7 @@ from .table import COLUMNS, DTYPES, TEXT_COLUMNS, FeatureTable, SampleInfo, stac
 
 FORMAT_VERSION = 3  # 1 has no matrix; no release wrote 2
 MAX_ROWS = 1_000_000_000
-_MAX_FACTS = 10_000_000  # which are held as text, unlike values
+_MAX_FACTS = 10_000_000  # rows without a value, which take more memory
 _MAGIC = "#tumortracer-features"
 _MATRIX = "#matrix"
 _AS_ABOVE = ("info:as above", "")
@@ -39,7 +39,7 @@ Facts = dict[str, list[tuple[str, str]]]
 
 
 def write_table(table: FeatureTable, path: PathLike, by_run: bool = False) -> None:
-    """Write `table`, gzipped if the name ends in .gz. A later run may remove one `by_run`."""
+    """Write `table`, gzipped if the name ends in .gz. `by_run` lets a later `run` remove it."""
     path = Path(path)
     with whole_file(path) as draft, draft.open("wb") as raw:
         zipped = path.suffix == ".gz"
@@ -73,7 +73,7 @@ def _facts(info: SampleInfo, assay_label: str) -> list[tuple[str, str]]:
 
 
 def _without_repeats(facts: Facts) -> Facts:
-    """Where there are few genes, each sample's accounting would outweigh its values."""
+    """Keep only the facts that differ from the sample above, lest they outweigh the values."""
     short = dict(facts)
     for (_, above), (name, below) in pairwise(facts.items()):
         if [key for key, _ in below] == list(dict(above)) and len(below) == len(above):
@@ -106,10 +106,8 @@ def _blocks(table: FeatureTable, by_run: bool) -> Iterator[str]:
     yield "\t".join(header) + "\n"
     for assay, label in labels.items():
         lists = [assay.genes, assay.partial_genes] if assay.partial_genes else [assay.genes]
-        yield (
-            "\t".join(["#assay", label, assay.kind, *(",".join(sorted(genes)) for genes in lists)])
-            + "\n"
-        )
+        cells = [",".join(sorted(genes)) for genes in lists]
+        yield "\t".join(["#assay", label, assay.kind, *cells]) + "\n"
     yield "\t".join(COLUMNS) + "\n"
     about = (
         "".join(f"{_cell(name)}\t{key}\t\t{text}\n" for key, text in items)
@@ -151,12 +149,12 @@ def _sample_lines(table: FeatureTable) -> Iterator[str]:
     feature_cells = np.array([f"\t{name}\t" for name in names], object)
     note_cells = np.array([f"\t{_cell(note)}\n" for note in texts], object)
     features, notes = table.codes("feature"), table.codes("note")
-    for name, at in zip(table.samples, table.rows_of(table.samples), strict=True):
-        cells = np.empty((len(at), 4), dtype=object)
+    for name, indices in zip(table.samples, table.rows_of(table.samples), strict=True):
+        cells = np.empty((len(indices), 4), dtype=object)
         cells[:, 0] = _cell(name)
-        cells[:, 1] = feature_cells[features[at]]
-        cells[:, 2] = value_cells(numbers[at])
-        cells[:, 3] = note_cells[notes[at]]
+        cells[:, 1] = feature_cells[features[indices]]
+        cells[:, 2] = value_cells(numbers[indices])
+        cells[:, 3] = note_cells[notes[indices]]
         yield "".join(cells.ravel().tolist())
 
 

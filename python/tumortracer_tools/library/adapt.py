@@ -89,14 +89,15 @@ def adapt(
         validation = CrossValidation(adapted, base, cohort, sheet)
         changes, after = validation.run(added, local_mix)
     manifest.method, learners = amended(base, classes, changes)
-    if missed := sorted(set(added).difference(*(one.classes_ for one in learners.values()))):
+    learned = [learner.classes_ for learner in learners.values()]
+    if missed := sorted(set(added).difference(*learned)):
         raise InputError(
             f"the site {missed[0]} could not be added: it must be told apart, in cross-validation, "
             f"from at least {SETTINGS.min_known_sites} known sites of about 10 patients each; add "
             f"cases, or label these tumours `{OTHER}`"
         )
     for graph, learner in learners.items():
-        # Its test vectors are random numbers, since a model file gets shared.
+        # A graph stores test rows. These are random, so that no patient's data is in the file.
         noise = np.random.default_rng(0).normal(0, 0.1, (64, learner.n_features_in_))
         adapted.graphs[graph] = export(learner, noise.astype(np.float32))
     _record(adapted, parent, validation.before, after, sheet)
@@ -106,8 +107,8 @@ def adapt(
         "seed": seed,
         "settings": asdict(SETTINGS),
         "methods": {
-            one.combination.name: "learned" if one.learner else "probabilities kept"
-            for one in changes
+            change.combination.name: "learned" if change.learner else "probabilities kept"
+            for change in changes
         },
     }
     adapted.validation = validation_page(adapted, changes, validation.before, after, sheet)
@@ -117,8 +118,8 @@ def adapt(
 def _record(
     model: AdaptedModel,
     parent: StoredModel,
-    old: pd.DataFrame,
-    new: pd.DataFrame,
+    before: pd.DataFrame,
+    after: pd.DataFrame,
     labels: pd.DataFrame,
 ) -> None:
     """Store the local figures: counts and shares, with no name of a sample or a study."""
@@ -131,8 +132,9 @@ def _record(
         figures = measured(table.loc[[""]])
         return {key: figures[key] for key in ("n", "site_accuracy", "called", "called_accuracy")}
 
-    model.held_out = new.loc[[""]].drop(columns="setting").reset_index(drop=True)
-    by_setting = new.drop(index="").groupby("setting")
+    # The index "" marks the predictions from all of each tumour's inputs.
+    model.held_out = after.loc[[""]].drop(columns="setting").reset_index(drop=True)
+    by_setting = after.drop(index="").groupby("setting")
     for setting, table in by_setting[list(model.held_out)]:
         model.held_out_by_setting[str(setting)] = table.reset_index(drop=True)
     local = {setting: measured(table) for setting, table in model.held_out_by_setting.items()}
@@ -146,7 +148,7 @@ def _record(
             "patients": labels["patient"].nunique(),
             "tumours": len(labels),
             "sites": patients,
-            "before": headline(old),
-            "after": headline(new),
+            "before": headline(before),
+            "after": headline(after),
         },
     }

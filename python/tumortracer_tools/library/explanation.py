@@ -32,8 +32,8 @@ class Explanation:
     def __getitem__(self, sample: str) -> dict[str, Any]:
         if sample not in self._cohort.samples:
             raise KeyError(sample)
-        one = self._cohort.select([sample])
-        return next(reports(self._model, one, score(self._model, one, quiet=True)))
+        tumour = self._cohort.select([sample])
+        return next(reports(self._model, tumour, score(self._model, tumour, quiet=True)))
 
     def html(self, sample: str) -> str:
         return tumour_page(self[sample])

@@ -44,7 +44,7 @@ def earlier_tables(folder: Path) -> list[Path]:
 
 
 def _return_freed_memory() -> None:
-    """glibc keeps what the conversion of thousands of files has freed: gigabytes of it."""
+    """After thousands of files, glibc holds on to gigabytes of freed memory unless asked."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 

@@ -93,7 +93,7 @@ def type_name(label: str) -> str:
 
 
 def types_of(label: str, site: str) -> list[CancerType]:
-    """The types that a model's class may be: its own, or all those of its site."""
+    """The types that a model's class may be: the one that its label names, or all of its site."""
     if named := lookup(label):
         return [named]
     return [kind for kind in cancer_types().values() if kind.site == site != OTHER]

@@ -70,7 +70,7 @@ def test_an_sv_vcf_cut_between_blocks_is_refused(tmp_path):
     path = tmp_path / "sv.vcf.gz"
     with pysam.BGZFile(str(path), "wb") as file:
         file.write(f"{COLUMNS}\n1\t100\t.\tA\t<DEL>\t.\tPASS\tSVTYPE=DEL;END=900\n".encode())
-    assert len(sv_vcf.read(path, "GRCh38", None).records) == 1
+    assert len(sv_vcf.read(path, "GRCh38", None).by_sample[""]) == 1
     path.write_bytes(path.read_bytes()[:-28])
     with pytest.raises(InputError, match="truncated"):
         sv_vcf.read(path, "GRCh38", None)

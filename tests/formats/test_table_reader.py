@@ -27,7 +27,8 @@ def opened(tmp_path_factory):
 
 def read(table):
     texts = {"sample": SAMPLE, "chrom": CHROM, "absent": "absent"}
-    return table.read(texts, {"position": POSITION}, {"fraction": "vaf"}, required=["position"])
+    fields = table.fields(texts, {"position": POSITION}, {"fraction": "vaf"}, required=["position"])
+    return fields.frame()
 
 
 @pytest.mark.parametrize("naming", [(), SAMPLE])
@@ -98,7 +99,7 @@ def test_short_rows_may_be_allowed_but_not_a_cut_last_line(opened):
 
 
 def test_text_among_loose_numbers_is_missing(opened):
-    found = opened(CLEAN.replace("7", "?")).read(loose_numbers={"position": POSITION})
+    found = opened(CLEAN.replace("7", "?")).fields(loose_numbers={"position": POSITION}).frame()
     np.testing.assert_array_equal(found["position"], [140453136, np.nan])
 
 
@@ -124,7 +125,7 @@ def test_what_the_csv_module_writes_is_read_back(opened, rows, delimiter, quotin
         writer.writerow(row)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tumortracer_tools.formats.text.BLOCK_SIZE", block)
-        found = opened(text.getvalue()).read({"a": SAMPLE, "b": CHROM, "c": "note"})
+        found = opened(text.getvalue()).fields({"a": SAMPLE, "b": CHROM, "c": "note"}).frame()
     assert dict(zip(found.index, found.to_numpy().tolist(), strict=True)) == expected
 
 

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -38,6 +38,11 @@ class TableFields(NamedTuple):
     lines: Ints  # of the file, one a row
     texts: dict[str, Texts]
     numbers: dict[str, Floats]
+
+    def frame(self) -> pd.DataFrame:
+        """Indexed by the line of the file. Texts are categorical."""
+        categorical = {name: column.categorical() for name, column in self.texts.items()}
+        return pd.DataFrame({**categorical, **self.numbers}, self.lines, copy=False)
 
 
 @dataclass(frozen=True)
@@ -74,16 +79,16 @@ class Table:
         return all(self.find(*_names(column)) is not None for column in columns)
 
     def find(self, *names: str) -> int | None:
-        """The place of the first of these columns that the table has."""
-        return _first_place(self.keys, names)
+        """The index of the first of these columns that the table has."""
+        return _first_index(self.keys, names)
 
     def column(self, *names: str) -> int:
-        place = self.find(*names)
-        if place is None:
+        index = self.find(*names)
+        if index is None:
             raise InputError(f"has no column {names[0]!r} ({self.listing()})", self.path)
-        if self.keys.count(self.keys[place]) > 1:
-            raise InputError(f"has two columns named {self.header[place]!r}", self.path)
-        return place
+        if self.keys.count(self.keys[index]) > 1:
+            raise InputError(f"has two columns named {self.header[index]!r}", self.path)
+        return index
 
     def listing(self) -> str:
         return f"its columns: {', '.join(self.header)[:200]}"
@@ -103,19 +108,6 @@ class Table:
         line = next(at for at in below if any(split(self.head[at], self.rows.delimiter)))
         return replace(self, rows=replace(self.rows, lines_before=line + 1))
 
-    def read(
-        self,
-        texts: ColumnNames | None = None,
-        positions: ColumnNames | None = None,
-        numbers: ColumnNames | None = None,
-        loose_numbers: ColumnNames | None = None,
-        required: Collection[str] = (),
-    ) -> pd.DataFrame:
-        """`fields` as a frame, indexed by the line of the file. Texts are categorical."""
-        found = self.fields(texts, positions, numbers, loose_numbers, required)
-        categorical = {name: column.categorical() for name, column in found.texts.items()}
-        return pd.DataFrame({**categorical, **found.numbers}, found.lines, copy=False)
-
     def fields(
         self,
         texts: ColumnNames | None = None,
@@ -133,23 +125,23 @@ class Table:
             {
                 field: self.column(*_names(names))
                 for field, names in (columns or {}).items()
-                if field in required or _first_place(self.keys, _names(names)) is not None
+                if field in required or self.has(names)
             }
             for columns in (texts, positions, numbers, loose_numbers)
         )
         frame = self._whole([*text.values()], [*(whole | strict | loose).values()])
         return TableFields(
             frame.index.to_numpy(),
-            {field: self._texts(frame[place]) for field, place in text.items()},
-            {field: self._positions(frame[place]) for field, place in whole.items()}
-            | {field: self.numbers(frame[place]) for field, place in strict.items()}
-            | {field: self.numbers(frame[place], is_loose=True) for field, place in loose.items()},
+            {field: self._texts(frame[index]) for field, index in text.items()},
+            {field: self._positions(frame[index]) for field, index in whole.items()}
+            | {field: self.numbers(frame[index]) for field, index in strict.items()}
+            | {field: self.numbers(frame[index], is_loose=True) for field, index in loose.items()},
         )
 
     def chunks(
         self, text: Sequence[int], numbers: Sequence[int], rows: int
     ) -> Iterator[pd.DataFrame]:
-        """The columns at these places, by place and line, for `cleaned` and `numbers` to finish."""
+        """The columns at these indices, labelled by line. Pass each to `cleaned` or `numbers`."""
         stream, delimiter = RowStream(self.rows), self.rows.delimiter
         missing: dict[Any, Any] = dict.fromkeys(map(str, set(numbers) - set(text)), _OFTEN_MISSING)
         indices = sorted({*text, *numbers})
@@ -193,9 +185,7 @@ class Table:
         return column
 
     def numbers(self, cells: Cells, is_loose: bool = False) -> Floats:
-        def convert(distinct: Cells) -> Floats:
-            return typed_numbers(distinct, has_decimal_comma=self.rows.delimiter == ";")
-
+        convert = partial(typed_numbers, has_decimal_comma=self.rows.delimiter == ";")
         return self._converted(cells, convert, "" if is_loose else "a plain number such as 1234.5")
 
     def _positions(self, cells: Cells) -> Floats:
@@ -203,13 +193,13 @@ class Table:
         values = self._converted(cells, typed_positions, wanted)
         self._refuse(cells, (np.abs(values) > MAX_POSITION) | (np.floor(values) < values), wanted)
         if cells.dtype.kind != "i" and np.count_nonzero(values % 1000 == 0) > len(values) / 100:
-            # Only their text tells rounded positions from the edges of bins.
-            place = int(str(cells.name))
-            self._converted(self._whole([place], [])[place], typed_positions, wanted)
+            # A round number may be a bin's edge or a spreadsheet's 1.4E+08: only the text tells.
+            index = int(str(cells.name))
+            self._converted(self._whole([index], [])[index], typed_positions, wanted)
         return values
 
     def _converted(self, cells: Cells, convert: Callable[[Cells], Floats], wanted: str) -> Floats:
-        """With a `wanted` to name in the message, a cell that is not such a number is an error."""
+        """A cell that is no number is an error that names `wanted`, or NaN if that is empty."""
         if cells.dtype.kind in "fiu" or cells.empty:
             return cells.to_numpy(np.float64)
         column = cleaned(cells.astype("str").fillna(""))
@@ -244,12 +234,12 @@ def open_table(
     head = first_lines(path)
     if not any(map(is_filled, head)):
         raise InputError(if_empty, path)
-    place, delimiter, cells = find_header(head, naming, path)
+    index, delimiter, cells = find_header(head, naming, path)
     names = [from_text(name) for name in (cells[0].lstrip("# "), *cells[1 : used(cells)])]
-    # A row that is taken for the header must not hide its twins.
-    repeated = "" if all(map(is_number, names[-1:])) else head[place]
+    # Repeats of the header are skipped, unless it ends in a number and so may be a row.
+    repeated = "" if all(map(is_number, names[-1:])) else head[index]
     return Table(
-        names, head, TableRows(path, delimiter, place + 1, repeated, len(cells), len(names))
+        names, head, TableRows(path, delimiter, index + 1, repeated, len(cells), len(names))
     )
 
 
@@ -258,7 +248,7 @@ def _names(column: Names | str) -> Names:
 
 
 @lru_cache(maxsize=1024)
-def _first_place(keys: Names, names: Names) -> int | None:
+def _first_index(keys: Names, names: Names) -> int | None:
     return next((keys.index(key(name)) for name in names if key(name) in keys), None)
 
 

@@ -51,7 +51,7 @@ def _without_further_headers(table: Table) -> Table:
 
 def gene_columns(table: Table) -> list[int]:
     """The columns that name a row's gene, the most reliable first."""
-    named = [place for name in GENE if (place := table.find(name)) is not None]
+    named = [index for name in GENE if (index := table.find(name)) is not None]
     # An unnamed first column of numbers counts the rows, and is no list of Entrez ids.
     is_counter = bool(named) and all(is_number(row[0]) for row in table.first_rows)
     return named if 0 in named or is_counter else [*named, 0]
@@ -60,19 +60,16 @@ def gene_columns(table: Table) -> list[int]:
 def read_wide(table: Table, first: int = 0) -> GeneMatrix:
     """From the `first` on, every column is a sample unless it names a gene or is a note on it."""
 
-    def is_text(place: int) -> bool:
-        cells = [row[place] for row in table.first_rows[:20] if place < len(row)]
-        return not any(map(is_number, cells)) and not set(cells) <= set(MISSING)
+    def is_sample(index: int) -> bool:
+        cells = [row[index] for row in table.first_rows[:20]]
+        is_numeric = any(map(is_number, cells)) or set(cells) <= set(MISSING)
+        return is_numeric and table.keys[index] not in _NOT_SAMPLES
 
     # The first column names the genes, under any heading, unless the last one does.
     if not (table.header[0] and len(table.header) - 1 in gene_columns(table)):
         first = max(first, 1)
-    indices = [
-        place
-        for place, name in enumerate(table.keys)
-        if place >= first and name not in _NOT_SAMPLES and not is_text(place)
-    ]
-    names = [" ".join(table.header[place].split()) for place in indices]
+    indices = list(filter(is_sample, range(first, len(table.header))))
+    names = [" ".join(table.header[index].split()) for index in indices]
     if not names:
         raise InputError(f"has no column of numbers ({table.listing()})", table.path)
     if "" in names:
@@ -98,9 +95,9 @@ def read_gene_matrix(table: Table, samples: Mapping[str, int]) -> GeneMatrix:
             raise InputError(
                 f"is over the limit of {MAX_ROWS:,} rows or {MAX_VALUES:,} values", table.path
             )
-        text = [cleaned(chunk[place]).cells() for place in columns]
-        for place in set(indices).intersection(chunk.select_dtypes(exclude="number")):
-            chunk[place] = table.numbers(chunk[place])
+        text = [cleaned(chunk[index]).cells() for index in columns]
+        for index in set(indices).intersection(chunk.select_dtypes(exclude="number")):
+            chunk[index] = table.numbers(chunk[index])
         values = chunk[indices].to_numpy(np.float64)
         if (huge := (values > 1e30) | (values < -1e30)).any():
             line = chunk.index[int(huge.any(axis=1).argmax())]
@@ -131,9 +128,9 @@ def _human_symbols(columns: tuple[tuple[str, ...], ...]) -> "pd.Index[str]":
         """An example, if most names in some column match."""
         for column in ids:
             some = column[:: len(column) // 1000 + 1]
-            found = some[some.str.match(pattern)]
-            if 2 * len(found) > len(some):
-                return str(found[0])
+            matching = some[some.str.match(pattern)]
+            if 2 * len(matching) > len(some):
+                return str(matching[0])
         return None
 
     is_ensembl = mostly(r"ENS[GT]\d")
@@ -161,8 +158,8 @@ def _human_symbols(columns: tuple[tuple[str, ...], ...]) -> "pd.Index[str]":
             f"has no column of human genes: {ids[0][0][:40]!r} and most other names are not "
             "symbols, Ensembl ids or Entrez ids"
         )
-    found: pd.Index[str] = pd.Index(symbols, dtype="str")
-    return found
+    current: pd.Index[str] = pd.Index(symbols, dtype="str")
+    return current
 
 
 def _symbols(names: "pd.Index[str]") -> NDArray[np.object_]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from statistics import mode
 
@@ -17,21 +17,21 @@ _HEAD_LINES = 120  # not counting comments
 _HEAD_CHARACTERS = 50_000_000
 _MAX_COMMENT_LINES = 100_000
 _UNMISTAKABLE = 4  # cells that are known names of columns; no title has as many
-Header = tuple[int, str, list[str]]  # its place among the lines, its delimiter and its cells
+Header = tuple[int, str, list[str]]  # its index among the lines, its delimiter and its cells
 
 
 def first_lines(path: Path) -> list[str]:
     lines: list[str] = []
     wanted, room = _HEAD_LINES, _HEAD_CHARACTERS
     with open_text(path, errors="replace") as file:
-        while wanted and room > 0 and len(lines) < _MAX_COMMENT_LINES:
-            if not (line := file.readline()):
-                break
+        for line in islice(file, _MAX_COMMENT_LINES):
             if "\0" in line:
                 raise InputError(ZERO_BYTES, path)
             lines.append(line)
             wanted -= not line.startswith(("@", "#"))
             room -= len(line)
+            if not wanted or room <= 0:
+                break
     return lines
 
 
@@ -52,8 +52,8 @@ def find_header(lines: list[str], naming: Collection[str], path: Path) -> Header
 
 
 def _by_names(lines: list[str], keys: set[str]) -> Header | None:
-    best, found = (0, True), None
-    for place, line in enumerate(lines if keys else ()):
+    best, header = (0, True), None
+    for index, line in enumerate(lines if keys else ()):
         if line.startswith(("##", "@", FENCE)):
             continue
         if best[0] >= _UNMISTAKABLE and best[1]:
@@ -68,19 +68,18 @@ def _by_names(lines: list[str], keys: set[str]) -> Header | None:
             is_unmarked = not any(cell.startswith("#") for cell in cells)
             score = len(likely.intersection(map(key, cells))), is_unmarked
             if score > best:
-                best, found = score, (place, delimiter, cells)
-    return found
+                best, header = score, (index, delimiter, cells)
+    return header
 
 
 def _with_row_numbers(header: Header, lines: list[str]) -> Header:
     """R numbers the rows, and leaves that column out of the header."""
-    place, delimiter, cells = header
-    below = (split(line, delimiter) for line in lines[place + 1 :] if is_filled(line))
+    index, delimiter, cells = header
+    filled = list(filter(is_filled, lines[index + 1 :]))
+    below = (split(line, delimiter) for line in filled)
     rows = list(takewhile(lambda row: len(row) == len(cells) + 1 and row[0].isdecimal(), below))
-    is_numbered = len({row[0] for row in rows}) == len(rows) >= 3 and len(rows) == sum(
-        map(is_filled, lines[place + 1 :])
-    )
-    return (place, delimiter, ["", *cells]) if is_numbered and any(r[-1] for r in rows) else header
+    is_numbered = len({row[0] for row in rows}) == len(filled) >= 3
+    return (index, delimiter, ["", *cells]) if is_numbered and any(r[-1] for r in rows) else header
 
 
 def _by_shape(lines: list[str]) -> Header | None:
@@ -89,23 +88,23 @@ def _by_shape(lines: list[str]) -> Header | None:
     delimiter = next((d for d in "\t;, " if 2 * sum(d in x for x in latest) > len(latest)), "\t")
     width = mode(used(split(line, delimiter)) for line in reversed(latest))
     rows = (
-        (place, cells)
-        for place, line in enumerate(lines)
+        (index, cells)
+        for index, line in enumerate(lines)
         if not line.startswith(("##", "@", FENCE)) and any(cells := split(line, delimiter))
     )
     below = next(rows, None)
     while below:
-        (place, cells), below = below, next(rows, None)
+        (index, cells), below = below, next(rows, None)
         count = used(cells)
         if cells[0].startswith("#") and below and not any(map(is_number, below[1])):
             continue
         if count >= max(width, 2):
-            return place, delimiter, cells
+            return index, delimiter, cells
         numbers = sum(map(is_number, cells))
         # A short first row of a table with no header is no title.
         if count >= 5 and numbers >= 3 and numbers < count and not cells[0].startswith("#"):
-            return place, delimiter, cells
+            return index, delimiter, cells
         # R leaves out the name of the first column.
         if 1 < count == len(cells) == width - 1 and numbers < count:
-            return place, delimiter, ["", *cells]
+            return index, delimiter, ["", *cells]
     return None

@@ -13,18 +13,12 @@ from tumortracer_tools.genome.compression import SMALL
 from tumortracer_tools.kinds import KINDS
 from tumortracer_tools.output import from_text, protect
 
-from .columns import SAMPLE, key
+from .columns import key, vocabulary
 from .delimited import cleaned, open_table
+from .refusals import refuse_lines
 from .text import NOT_UTF8
 
-# The first of these that a sheet has takes the name.
-_SYNONYMS = {
-    "sample": SAMPLE,
-    "patient": ("patient", "patient_id"),
-    "sex": ("sex", "gender"),
-    "panel": ("panel", "gene_panel"),
-    "tumor_column": ("tumor_column", "tumour_column"),
-}
+_SYNONYMS = vocabulary("sheets")
 _NOT_PATIENTS = (
     "; it lists patients, so copy their sex and age into a sheet of samples, such as cBioPortal's "
     "data_clinical_sample.txt"
@@ -67,8 +61,7 @@ def read_sheet(
     if sheet.empty:
         raise InputError("has a header but no rows", where)
     for name in sheet.columns.intersection([*required, *_MATCHED_ELSEWHERE, *_LABELS]):
-        if (garbled := sheet[name].str.contains("\ufffd", regex=False)).any():
-            raise InputError(f"line {garbled.idxmax()} {NOT_UTF8}", where)
+        refuse_lines(sheet[name].str.contains("\ufffd", regex=False), NOT_UTF8, where)
     # Labels that look the same must be the same.
     for name in set(sheet.columns) - _MATCHED_ELSEWHERE:
         sheet[name] = sheet[name].map(_plain)
@@ -76,9 +69,9 @@ def read_sheet(
         sheet["panel"] = sheet["panel"].mask(sheet["panel"].map(is_unknown), "")
     if "sample" in sheet:  # spelled as in feature tables
         sheet["sample"] = sheet["sample"].str.replace(r"\s+", " ", regex=True)
-    if "sample" in required and (blank := sheet["sample"] == "").any():
-        raise InputError(f"line {blank.idxmax()} has no sample name", where)
-    if not isinstance(source, pd.DataFrame):  # even a file that this command does not read
+    if "sample" in required:
+        refuse_lines(sheet["sample"] == "", "has no sample name", where)
+    if not isinstance(source, pd.DataFrame):  # no output may overwrite a file that it names
         for name in sheet.columns.intersection([*_PATHS, "assay", "panel"]):
             for cell in set(sheet[name]):
                 protect(Path(source).parent / cell)
@@ -96,7 +89,7 @@ def _file_cells(path: Path, required: Sequence[str]) -> pd.DataFrame:
             path,
         )
     raw = pd.concat(table.chunks(range(len(table.header)), [], rows=10_000))
-    cells = pd.DataFrame({place: cleaned(raw[place]).cells() for place in raw}, raw.index)
+    cells = pd.DataFrame({index: cleaned(raw[index]).cells() for index in raw}, raw.index)
     return cells.astype("str").set_axis(table.header, axis=1)
 
 
@@ -136,14 +129,14 @@ def parse_sex(text: str) -> str | None:
 
 def sexes(sheet: pd.DataFrame, path: Path | str) -> dict[str, str]:
     """The sex of each sample for which the sheet gives one."""
-    found: dict[str, str] = {}
+    by_sample: dict[str, str] = {}
     if "sex" not in sheet:
-        return found
+        return by_sample
     for line, sample, text in zip(sheet.index, sheet["sample"], sheet["sex"], strict=True):
         try:
             sex = parse_sex(text)
         except InputError as error:
             raise InputError(f"line {line}: {error}", path) from error
-        if sex and found.setdefault(sample, sex) != sex:
+        if sex and by_sample.setdefault(sample, sex) != sex:
             raise InputError(f"line {line} gives sample {sample!r} a second sex", path)
-    return found
+    return by_sample

@@ -23,7 +23,7 @@ class Gene(NamedTuple):
 
 @cache
 def _spans(build: Build, chrom: str) -> tuple[Ints, Ints, list[Gene]]:
-    """Listed genes, then the others, each shortest first; then the listed genes' upstream reach."""
+    """Best match first: listed genes, then others, each by length; then what lies upstream."""
     arrays = gene_arrays(build)
     on_chrom = arrays["chrom"] == CHROMOSOMES.index(chrom)
     start, end, forward = (arrays[name][on_chrom] for name in ("start", "end", "forward"))
@@ -35,8 +35,8 @@ def _spans(build: Build, chrom: str) -> tuple[Ints, Ints, list[Gene]]:
             spans.append((end[end <= first].max(initial=first - UPSTREAM_REACH), first, gene))
         else:
             spans.append((last, start[start >= last].min(initial=last + UPSTREAM_REACH), gene))
-    starts, ends, found = zip(*spans, strict=True)
-    return np.array(starts, np.int64), np.array(ends, np.int64), list(found)
+    starts, ends, owners = zip(*spans, strict=True)
+    return np.array(starts, np.int64), np.array(ends, np.int64), list(owners)
 
 
 def gene_at(build: Build, chrom: str | None, position: int) -> Gene | None:

@@ -2,25 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Literal, get_args
+
+from tumortracer_tools.data import shipped_rows
 
 Build = Literal["GRCh37", "GRCh38"]
 BUILDS: tuple[Build, ...] = get_args(Build)
 AUTOSOMES = tuple(str(number) for number in range(1, 23))
 CHROMOSOMES = (*AUTOSOMES, "X", "Y")
 
-_LENGTHS = {
-    "GRCh37": (
-        249250621, 243199373, 198022430, 191154276, 180915260, 171115067, 159138663, 146364022,
-        141213431, 135534747, 135006516, 133851895, 115169878, 107349540, 102531392, 90354753,
-        81195210, 78077248, 59128983, 63025520, 48129895, 51304566, 155270560, 59373566,
-    ),
-    "GRCh38": (
-        248956422, 242193529, 198295559, 190214555, 181538259, 170805979, 159345973, 145138636,
-        138394717, 133797422, 135086622, 133275309, 114364328, 107043718, 101991189, 90338345,
-        83257441, 80373285, 58617616, 64444167, 46709983, 50818468, 156040895, 57227415,
-    ),
-}  # fmt: skip
 _SPELLINGS = {name: name for name in CHROMOSOMES} | {"23": "X", "24": "Y"}
 _SPELLINGS |= {name.zfill(2): name for name in AUTOSOMES}
 BUILD_WORD = re.compile(r"GRCh3\d|hg\d\d", re.IGNORECASE)
@@ -38,8 +29,10 @@ def chromosome(contig: str) -> str | None:
     return _SPELLINGS.get(name)
 
 
+@cache
 def chromosome_lengths(build: Build) -> dict[str, int]:
-    return dict(zip(CHROMOSOMES, _LENGTHS[build], strict=True))
+    rows = shipped_rows("formats/chromosome_lengths")
+    return {name: int(lengths[BUILDS.index(build)]) for name, *lengths in rows}
 
 
 def build_named(name: str) -> Build | None:

@@ -39,10 +39,6 @@ def open_gzip(path: Path) -> BinaryIO:
     return cast("BinaryIO", gzip_ng.open(path))  # type: ignore[no-untyped-call]
 
 
-def first_block(zipped: bytes) -> bytes:
-    return zlib_ng.decompress(zipped, wbits=31, bufsize=LARGEST_BLOCK)
-
-
 def is_bgzipped(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(14)

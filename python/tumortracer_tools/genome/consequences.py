@@ -33,7 +33,7 @@ def consequences(
 ) -> pd.DataFrame:
     """One row for a change and a gene whose CDS or splice sites it touches, in order of change.
 
-    `offset` is the 0-based place in the CDS and `intron` the signed distance from there to a
+    `offset` is the 0-based position in the CDS and `intron` the signed distance from there to a
     splice-site base, both along the gene's own strand. `gene` numbers a further isoform only
     where the change misses the chosen transcript. `zone` is the change's splice zone, or -1.
     """
@@ -73,7 +73,7 @@ def _on_transcripts(
     change, piece = _first_piece_of_each_gene(change, piece, genes)
     start, removed = start[change], removed[change]
     net = changes["added"].to_numpy()[change] - removed
-    offset, intron = _place(start, removed, piece, genes)
+    offset, intron = _offsets(start, removed, piece, genes)
     intron = np.where(net == 0, intron, np.sign(intron))
 
     effect = np.select(
@@ -114,8 +114,8 @@ def _first_piece_of_each_gene(change: Ints, piece: Ints, genes: Transcripts) -> 
     return change[first], piece[first]
 
 
-def _place(start: Ints, removed: Ints, piece: Ints, genes: Transcripts) -> tuple[Ints, Ints]:
-    """The first base affected along the gene; for an insertion, the base before it."""
+def _offsets(start: Ints, removed: Ints, piece: Ints, genes: Transcripts) -> tuple[Ints, Ints]:
+    """`offset` and `intron` of the first base affected, or of the base before an insertion."""
     forward = genes.forward[genes.gene[piece]]
     left, right, end = genes.start[piece], genes.end[piece], start + removed
     in_left_site = (start < left) & (genes.territory[0][piece] < left)

@@ -1,4 +1,4 @@
-"""Bytes at many scattered places of a plain or bgzipped file, each block being read once.
+"""Bytes at many scattered offsets of a plain or bgzipped file, each block being read once.
 
 htslib takes one region at a time, and inflating its blocks was most of a cohort's time.
 """
@@ -10,10 +10,11 @@ from typing import BinaryIO, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from zlib_ng import zlib_ng
 
 from tumortracer_tools.arrays import Ints
 
-from .compression import CORRUPT, LARGEST_BLOCK, first_block
+from .compression import CORRUPT, LARGEST_BLOCK
 
 Bytes = NDArray[np.uint8]
 ByteReader: TypeAlias = Callable[[Ints], Bytes]  # from offsets; 0 for one that cannot be read
@@ -29,14 +30,14 @@ def plain_reader(file: BinaryIO) -> ByteReader:
 
 
 def bgzip_reader(file: BinaryIO, gzi: Path) -> ByteReader:
-    # After a count come each later block's offsets, in the file and in its text.
+    # A .gzi holds a count, then the zipped and unzipped offset of each block but the first.
     zipped, starts = np.append([0, 0], np.fromfile(gzi, "<i8")[1:]).reshape(-1, 2).T.copy()
     sizes = np.append(np.diff(zipped), LARGEST_BLOCK).clip(0, LARGEST_BLOCK)
 
     def block(number: int) -> bytes:
         try:
             file.seek(zipped[number])
-            return first_block(file.read(sizes[number]))
+            return zlib_ng.decompress(file.read(sizes[number]), wbits=31, bufsize=LARGEST_BLOCK)
         except (*CORRUPT, OSError):
             return b""
 
@@ -51,9 +52,9 @@ def _gathered(blocks: Ints, within: Ints, read: Callable[[int], bytes]) -> Bytes
     order = np.argsort(blocks, kind="stable")  # which is fast where they are nearly in order
     blocks, within = blocks[order], within[order]
     firsts = np.flatnonzero(np.diff(blocks, prepend=-2))
-    found = np.empty(len(order), np.uint8)
+    gathered = np.empty(len(order), np.uint8)
     spans = pairwise([*firsts.tolist(), len(order)])
     for number, (first, last) in zip(blocks[firsts].tolist(), spans, strict=True):
         block = np.frombuffer(read(number) + b"\0", np.uint8)
-        found[order[first:last]] = block.take(within[first:last], mode="clip")
-    return found
+        gathered[order[first:last]] = block.take(within[first:last], mode="clip")
+    return gathered

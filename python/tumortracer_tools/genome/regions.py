@@ -1,4 +1,4 @@
-"""A set of places in the genome, such as a panel's targets."""
+"""A set of regions in the genome, such as a panel's targets."""
 
 from dataclasses import dataclass, field
 

@@ -69,7 +69,7 @@ class Reference:
         row_of = np.array([*(rows.get(name, -1) for name in contigs), -1], np.int32)
         used = row_of[pd.unique((loci >> POSITION_BITS).clip(-1))]
         self.check_index(used[used >= 0])
-        found = np.empty((len(loci), 2 * flank + 1), np.uint8)
+        windows = np.empty((len(loci), 2 * flank + 1), np.uint8)
         for part in np.split(np.argsort(loci), range(_AT_ONCE, len(loci), _AT_ONCE)):
             row = row_of[(loci[part, None] >> POSITION_BITS).clip(-1)]
             position = loci[part, None] % (1 << POSITION_BITS) + np.arange(-flank, flank + 1)
@@ -78,8 +78,8 @@ class Reference:
             letters[known] = self.read(self._offsets(row, position)[known])
             if not _IS_LETTER[letters].all():
                 raise InputError(_MISFIT, self.path)
-            found[part] = _CODES[letters]
-        return found
+            windows[part] = _CODES[letters]
+        return windows
 
     def check_index(self, rows: Ints) -> None:
         """These contigs must start a line and end one where the index says."""

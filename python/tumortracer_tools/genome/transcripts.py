@@ -32,7 +32,7 @@ def tert_promoter_sites(build: Build) -> dict[int, str]:
 
 
 def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """Expand each (start, count) into its members; returns their owners and the members."""
+    """The ranges laid end to end: for each number, the index of its range, and the number."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, starts[owner] + np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
 
@@ -87,25 +87,25 @@ class Transcripts:
         by_start, (first, last) = np.argsort(start), np.empty((2, len(start)), np.int64)
         first[by_start] = np.searchsorted(reach, start[by_start], side="right")
         last[by_start] = np.searchsorted(starts, end[by_start])
-        query, place = ranges(first, (last - first).clip(0))
-        piece = order[place]
+        query, rank = ranges(first, (last - first).clip(0))
+        piece = order[rank]
         touches = self.territory[1][piece] > start[query]
         return query[touches], piece[touches]
 
     def cds_offset(self, piece: Ints, at: Ints) -> Ints:
-        """The 0-based place in the CDS of a locus that lies in `piece`."""
+        """The 0-based offset in the CDS of a locus that lies in `piece`."""
         gene = self.gene[piece]
         from_left = self.piece_first_base[piece] - self.first_base[gene] + at - self.start[piece]
         return np.where(self.forward[gene], from_left, self.length[gene] - 1 - from_left)
 
     def cds_locus(self, gene: Ints, offset: Ints) -> Ints:
-        """The locus of a 0-based place in a gene's CDS, across introns."""
+        """The locus of a 0-based offset in a gene's CDS, across introns."""
         offset = offset.clip(0, self.length[gene] - 1)
         from_left = np.where(self.forward[gene], offset, self.length[gene] - 1 - offset)
         base = self.first_base[gene] + from_left
         piece = np.searchsorted(self.piece_first_base, base, side="right") - 1
-        found: Ints = self.start[piece] + base - self.piece_first_base[piece]
-        return found
+        loci: Ints = self.start[piece] + base - self.piece_first_base[piece]
+        return loci
 
 
 @cache
@@ -142,7 +142,7 @@ def transcripts(build: Build) -> Transcripts:
 
 
 class SpliceZone(NamedTuple):
-    """Bases beside an exon where a change is a known driver, whatever its exact place."""
+    """Bases beside an exon where a change is a known driver, whatever its exact position."""
 
     driver: str
     note: str
@@ -162,8 +162,8 @@ def splice_zones(genes: Transcripts) -> list[SpliceZone]:
             offset = zone["base"] - 1
             base = int(genes.cds_locus(gene, np.array([offset]))[0])
             first, last = sorted(base + step * zone[side] for side in ("from", "to"))
-            place = (int(gene[0]), offset, first, last + 1)
-            zones.append(SpliceZone(driver["name"], driver["note"], *place, zone["min_removed"]))
+            where = (int(gene[0]), offset, first, last + 1)
+            zones.append(SpliceZone(driver["name"], driver["note"], *where, zone["min_removed"]))
     return zones
 
 
@@ -182,7 +182,7 @@ def _edges_on_any_build() -> Ints:
 
 
 def may_be_coding(start: Ints, end: Ints) -> Mask:
-    """Whether each interval of loci touches what counts on either build."""
+    """Whether each interval touches a CDS, a splice site or a TERT hotspot on either build."""
     edges = _edges_on_any_build()  # starts and ends, in turn
-    place = np.searchsorted(edges, start, side="right")
-    return np.asarray((place % 2 == 1) | (np.searchsorted(edges, end) > place))
+    index = np.searchsorted(edges, start, side="right")
+    return np.asarray((index % 2 == 1) | (np.searchsorted(edges, end) > index))

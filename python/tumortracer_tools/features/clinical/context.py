@@ -1,7 +1,6 @@
 """What is known about a patient besides the tumour's features, from a sheet or from options."""
 
 import logging
-import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -41,15 +40,13 @@ class Context:
 
     def stated(self) -> dict[str, frozenset[str]]:
         """The clinical facts that are known, spelled so that they can be compared."""
-        values = {name: getattr(self, name) for name in CLINICAL}
-        lists = {
-            name: value if isinstance(value, tuple) else (value,) for name, value in values.items()
-        }
-        return {
-            name: frozenset(re.split(", *", ",".join(map(str, items)).casefold()))
-            for name, items in lists.items()
-            if any(one is not None for one in items)
-        }
+        facts = {}
+        for name in CLINICAL:
+            value = getattr(self, name)
+            if value not in (None, ()):
+                text = ",".join(value) if isinstance(value, tuple) else str(value)
+                facts[name] = frozenset(re.split(", *", text.casefold()))
+        return facts
 
     def texts(self) -> dict[str, str]:
         """The clinical facts that are known, as they were given."""
@@ -64,10 +61,8 @@ class Context:
 
     def contradiction(self, other: "Context") -> str | None:
         """The first clinical fact that both state, and differently."""
-        theirs = other.stated()
-        return next(
-            (n for n, value in self.stated().items() if theirs.get(n, value) != value), None
-        )
+        ours, theirs = self.stated(), other.stated()
+        return next((name for name in ours if name in theirs and ours[name] != theirs[name]), None)
 
 
 def read_context(path: Path) -> dict[str, Context]:
@@ -75,23 +70,23 @@ def read_context(path: Path) -> dict[str, Context]:
     sheet = read_sheet(path)
     sex = sexes(sheet, path)
     if "metastatic_site" in sheet and "biopsy_site" not in sheet:
-        # Beside a primary tumour, cBioPortal's column says where it spread, not where it was cut.
+        # In cBioPortal this is the biopsy site only for a metastasis, and not for a primary.
         kinds = sheet.get("sample_type", pd.Series("metastasis", sheet.index))
         is_metastasis = kinds.str.lower().isin(_METASTASIS)
         sheet["biopsy_site"] = sheet.pop("metastatic_site").where(is_metastasis, "")
     names = sheet.columns.tolist()
     rows = [dict(zip(names, row, strict=True)) for row in sheet.to_numpy(object).tolist()]
     _report_odd_ages(row.get("age", "") for row in rows)
-    found: dict[str, Context] = {}
+    contexts: dict[str, Context] = {}
     for line, row in zip(sheet.index, rows, strict=True):
         sample = row.pop("sample")
         context = _context(row, sex.get(sample))
-        if earlier := found.get(sample):
+        if earlier := contexts.get(sample):
             if fact := context.contradiction(earlier):
                 raise InputError(f"line {line} gives sample {sample!r} a second {fact}", path)
             context = context.updated(earlier)
-        found[sample] = context
-    return found
+        contexts[sample] = context
+    return contexts
 
 
 def context_of_options(**clinical: Unpack[Clinical]) -> Context:
@@ -132,5 +127,5 @@ def _years(text: str) -> float | None:
     try:
         years = float(text.replace(",", "."))
     except ValueError:
-        years = math.nan
+        return None
     return years if 0 <= years <= MAX_AGE else None

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -32,7 +31,7 @@ class Exclusion:
 
     code: str  # of the reason for no call when the evidence points to those classes
     words: str
-    limit: float  # how much probability the evidence alone may give them
+    limit: float  # there is no call if the molecular evidence alone gives those classes more
     likelihood: float = 0  # of the statement in those classes
     sites: frozenset[str] = frozenset()
     histologies: frozenset[str] = frozenset()  # those that it allows
@@ -68,30 +67,24 @@ class PatientContext:
     ignored: Sequence[tuple[str, str, str]] = ()  # the part, its words that were not used, and why
 
 
-def age_band(years: float) -> str:
-    return str(min(int(years) // AGE_BAND * AGE_BAND, OLDEST_BAND))
-
-
-def patient_context(given: Context, sites: Sequence[str], hide_sex: bool = False) -> PatientContext:
-    values, exclusions, ignored, texts = {}, [], [], given.texts()
+def patient_context(facts: Context, sites: Sequence[str], hide_sex: bool = False) -> PatientContext:
+    values, exclusions, ignored, texts = {}, [], [], facts.texts()
     understood: dict[str, str] = {part: texts[part] for part in ("sex", "age") if part in texts}
-    if given.sex and not hide_sex:
-        values["sex"] = given.sex
-        ruled_out = taxonomy.impossible_sites(given.sex)
-        exclusions.append(
-            Exclusion("sex_conflict", f"the sex is {given.sex}", 0.8, sites=ruled_out)
-        )
-    if given.age is not None:
-        values["age"] = age_band(given.age)
-    if site := terms.biopsy_site(given.biopsy_site or ""):
+    if facts.sex and not hide_sex:
+        values["sex"] = facts.sex
+        words, ruled_out = f"the sex is {facts.sex}", taxonomy.impossible_sites(facts.sex)
+        exclusions.append(Exclusion("sex_conflict", words, 0.8, sites=ruled_out))
+    if facts.age is not None:
+        values["age"] = str(min(int(facts.age) // AGE_BAND * AGE_BAND, OLDEST_BAND))
+    if site := terms.biopsy_site(facts.biopsy_site or ""):
         values["biopsy_site"] = understood["biopsy_site"] = site
-    # A pathologist and a work-up can be wrong, so less evidence against them withholds a call.
-    if given.histology and (histology := terms.histology(given.histology)):
+    # A pathologist or a work-up is wrong more often than a recorded sex, so their limit is lower.
+    if facts.histology and (histology := terms.histology(facts.histology)):
         understood["histology"], words = histology.name, f"the histology is {histology.name}"
         ignored = [("histology", text, "detail that is not used") for text in histology.unused]
         allowed = histology.allowed
         exclusions.append(Exclusion("histology_conflict", words, 0.5, 0.02, histologies=allowed))
-    statements = filter(terms.is_stated, given.excluded_sites)
+    statements = filter(terms.is_stated, facts.excluded_sites)
     excluded = {text: terms.primary_sites(text, sites) for text in statements}
     if known := frozenset().union(*excluded.values()):
         understood["excluded_sites"] = ", ".join(map(taxonomy.site_name, sorted(known)))
@@ -116,18 +109,13 @@ def likelihoods(
     classes: Mapping[str, str],
 ) -> Probabilities:
     """Samples by classes. A part that the model has no table for says nothing."""
-    found = np.ones((len(contexts), len(classes)))
-    factors: dict[tuple[str, str] | Exclusion, Any] = {}
-    for row, context in zip(found, contexts, strict=True):
+    products = np.ones((len(contexts), len(classes)))
+    for row, context in zip(products, contexts, strict=True):
         for part, value in context.values.items():
-            if (part, value) not in factors:
-                factors[part, value] = np.array(tables.get(part, {}).get(value, 1))
-            row *= factors[part, value]
+            row *= tables.get(part, {}).get(value, 1)
         for rule in context.exclusions:
-            if rule not in factors:
-                factors[rule] = rule.likelihoods(classes)
-            row *= factors[rule]
-    return found
+            row *= rule.likelihoods(classes)
+    return products
 
 
 def report_unknown_values(cohort: Cohort, classes: Mapping[str, str]) -> None:

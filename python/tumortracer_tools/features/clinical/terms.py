@@ -129,10 +129,10 @@ def _histology_vocabulary(with_oncotree: bool) -> Vocabulary:
 @cache
 def histology(text: str) -> Histology | None:
     """What a pathologist's words allow; None if they are not understood or rule nothing out."""
-    # Word by word comes first, so that "lung adenocarcinoma" has "lung" among the unused.
+    # OncoTree's names come second, so that "lung" in "lung adenocarcinoma" is reported as unused.
     for with_oncotree in (False, True):
-        if found := _histology(text, _phrases(text, _histology_vocabulary(with_oncotree))):
-            return found
+        if understood := _histology(text, _phrases(text, _histology_vocabulary(with_oncotree))):
+            return understood
     entry = taxonomy.oncotree().get(text.strip().upper())
     is_clear = text.strip().lower() not in _spellings()["unclear"]
     return histology(entry.histology) if entry and entry.histology and is_clear else None
@@ -176,17 +176,13 @@ def primary_site(text: str, known: Collection[str]) -> str | None:
     words = _words(text)
     for site in sorted({*known, *taxonomy.sites()}):
         name = _words(taxonomy.site_name(site))
-        if words in (
-            _words(site),
-            name,
-            *name.split(" or "),
-            *taxonomy.SITE_SYNONYMS.get(site, ()),
-        ):
+        synonyms = taxonomy.SITE_SYNONYMS.get(site, ())
+        if words in (_words(site), name, *name.split(" or "), *synonyms):
             return site
     return None
 
 
 def primary_sites(text: str, known: Collection[str]) -> set[str]:
-    """None unless all that commas divide are sites, since "lung, not excluded" is no list."""
+    """Empty unless every part between commas is a site: "lung, not excluded" is no list."""
     sites = [primary_site(part, known) for part in text.split(",") if is_stated(part)]
     return set(filter(None, sites)) if all(sites) else set()

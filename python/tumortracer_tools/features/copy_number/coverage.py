@@ -1,4 +1,4 @@
-"""Telling whole segments from part of them. A part has a false baseline, and lacks changes."""
+"""Noticing that some of a tumour's segments are missing, which would shift its baseline."""
 
 from math import comb
 
@@ -7,7 +7,7 @@ import numpy as np
 from tumortracer_tools.arrays import Ints, Mask
 from tumortracer_tools.genome.builds import AUTOSOMES, CHROMOSOMES
 
-# Whole segments of 21,771 tumours, from arrays, exomes and panels, reach 89% of genes or more.
+# In 21,771 tumours, from arrays, exomes and panels, complete files reach 89% of genes or more.
 MIN_GENE_SHARE = 0.8
 MIN_GENE_SHARE_WITHOUT_NEUTRAL = 0.92
 MAX_GENE_SHARE_ON_ABSENT_CHROMOSOMES = 0.02
@@ -28,7 +28,7 @@ def coverage_problem(
             "gains and losses alone; give all the segments"
         )
     if np.count_nonzero(is_absent) / len(chrom) > MAX_GENE_SHARE_ON_ABSENT_CHROMOSOMES:
-        names = ", ".join(CHROMOSOMES[place] for place in np.unique(chrom[is_absent]))
+        names = ", ".join(CHROMOSOMES[index] for index in np.unique(chrom[is_absent]))
         return (
             f"no segment lies on chromosome {names}, as in a file that was cut short or filtered; "
             "give all the segments"
@@ -39,7 +39,7 @@ def coverage_problem(
 
 
 def early_end_problem(chrom: Ints) -> str | None:
-    """A list of changes alone shows a cut only in that it stops sooner than chance allows."""
+    """A list of gains and losses was cut short if it ends too early in the genome for chance."""
     changed = np.unique(chrom)
     last = int(changed.max(initial=0)) + 1
     if last >= len(AUTOSOMES):

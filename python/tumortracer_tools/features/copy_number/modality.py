@@ -41,7 +41,7 @@ MODALITY = Modality(
         "the copy-number profile is flat",
     ),
     unusable="the copy number has none of the genes that the model knows",
-    # A full profile is judged by its direction alone; one with little in it cannot look unfamiliar.
+    # Only the pattern counts, not its strength. The 4 keeps a flat profile from looking unfamiliar.
     pattern=Check(
         "shape / (norm(shape) + 4)",
         "the copy-number profile is unlike that of any cancer that the model knows",

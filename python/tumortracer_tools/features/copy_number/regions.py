@@ -45,7 +45,7 @@ def gene_bins() -> dict[str, str]:
     middles, bin_middles = (((t["start"] + t["end"]) / 2).to_numpy() for t in (genes, _bins()))
     chroms, bin_chroms = (t["chrom"].to_numpy(str) for t in (genes, _bins()))
     distance = np.where(chroms[:, None] == bin_chroms, abs(middles[:, None] - bin_middles), np.inf)
-    nearest = (bin_names()[at] for at in distance.argmin(axis=1))
+    nearest = (bin_names()[index] for index in distance.argmin(axis=1))
     return dict(zip(genes["symbol"], nearest, strict=True))
 
 
@@ -62,7 +62,7 @@ def _arm_columns() -> list[int]:
 
 
 def focal_changes(values: Matrix) -> Matrix:
-    """From samples by `copy_features`, samples by `gene_bins`: 1 amplified, -1 deleted, or NaN."""
+    """For rows of `copy_features`, each gene of `gene_bins`: 1 amplified, -1 deleted, 0 or NaN."""
     log2, calls, arms = np.split(values, [len(gene_bins()), 2 * len(gene_bins())], axis=1)
     above_arm = log2 - np.nan_to_num(arms)[:, _arm_columns()]
     amplified = ((above_arm >= _AMPLIFIED) & (log2 >= _AMPLIFIED)) | (calls >= DEEP_CALL)

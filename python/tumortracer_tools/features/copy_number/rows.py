@@ -1,7 +1,7 @@
 """Segments to genes, arms and bins, each sample against its own baseline."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,15 +15,9 @@ from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.names import ALTERED_SHARE, ARM, BIN, COVERED_SHARE, GENE
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.genome.arms import arms, bins
-from tumortracer_tools.genome.builds import (
-    AUTOSOMES,
-    BUILDS,
-    CHROMOSOMES,
-    Build,
-    chromosome_lengths,
-)
+from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build, chromosome_lengths
 from tumortracer_tools.genome.genes import cancer_genes, gene_spans
-from tumortracer_tools.genome.transcripts import locus
+from tumortracer_tools.genome.transcripts import POSITION_BITS, locus
 
 from .coverage import coverage_problem, early_end_problem
 from .readers.records import Segments, log2
@@ -36,7 +30,7 @@ MAX_LOG2 = 100
 MIN_COPIES = 0.25
 MIN_GENOME_SHARE = 0.25
 MIN_REGION_SHARE = 0.2
-# Two segmentations of one tumour occur in public cohorts; more are several tumours under one name.
+# Public cohorts list some tumours twice. Deeper overlap means several tumours under one name.
 MAX_DEPTH = 2.5
 # Callers round the last window of a chromosome up, by this much and at the very most by WINDOW.
 END_SLACK = 100_000
@@ -86,72 +80,66 @@ def segment_features(
     assays = [assay_of(name) for name in names]
     wanted = cancer_genes().union(*(assay.genes for assay in set(assays)))
     regions = _regions(build, None if all_genes else wanted)
-    listed = {assay: _listed(regions, assay, all_genes) for assay in set(assays)}
+    reported = {assay: is_reported(regions.genes, assay, all_genes) for assay in set(assays)}
     expected = {assay: _expected(regions, assay) for assay in set(assays)}
-    misfits = _build_problems(rows, build, path)
 
     owner = rows["sample"].cat.codes.to_numpy()
     groups = np.split(np.argsort(owner, kind="stable"), np.cumsum(np.bincount(owner))[:-1])
     chrom, start, end, value = (rows[c].to_numpy() for c in ("chrom", "start", "end", "value"))
+    misfits = [_build_problem(chrom[at], end[at], build) for at in groups]
+    if sum(map(bool, misfits)) >= len(names) / 2:
+        raise InputError(next(filter(None, misfits)), path)
     end = np.minimum(end, _lengths(build)[chrom])
     samples = {}
     values = np.full((len(names), len(regions.names)), np.nan, np.float32)
     states = np.full(values.shape, STATES.index(""), np.int8)
-    for place, (name, assay, at) in enumerate(zip(names, assays, groups, strict=True)):
+    for row, (name, assay, at) in enumerate(zip(names, assays, groups, strict=True)):
         tumour = _Tumour(segments, build, chrom[at], start[at], end[at], value[at])
-        if place in misfits:
-            tumour.problems = [misfits[place]]
+        if misfit := misfits[row]:
+            tumour.problems = [misfit]
         elif not tumour.problems:
-            tumour.measure(regions, values[place], states[place])
-            tumour.check_coverage(regions, assay, expected[assay], values[place])
-            values[place, ~listed[assay]] = np.nan
+            tumour.measure(regions, values[row], states[row])
+            tumour.check_coverage(regions, assay, expected[assay], values[row])
+            values[row, np.flatnonzero(~reported[assay])] = np.nan
         samples[name] = SampleInfo(assay, build, tuple(tumour.problems), tumour.accounting)
     if all(_ALLELE_FRACTIONS in info.problems for info in samples.values()):
         raise InputError(_ALLELE_FRACTIONS, path)
     return FeatureTable.of_matrix("segments", samples, regions.names, values, (states, STATES))
 
 
-def _listed(regions: _Regions, assay: Assay, all_genes: bool) -> Mask:
-    genes = assay.genes if assay.kind == "panel" else cancer_genes()
-    listed = np.ones(len(regions.names), dtype=bool)
-    if assay.kind == "panel" or not all_genes:
-        listed[: len(regions.genes)] = [gene in genes for gene in regions.genes]
-    return listed
+def is_reported(genes: list[str], assay: Assay, all_genes: bool) -> Mask:
+    """Which of these genes get a row: those of a panel, or else the cancer genes or all."""
+    if assay.kind == "panel":
+        return np.array([gene in assay.genes for gene in genes], bool)
+    return np.array([all_genes or gene in cancer_genes() for gene in genes], bool)
 
 
 def _expected(regions: _Regions, assay: Assay) -> Ints:
-    """The genes on chromosomes 1 to 22 that whole segments reach."""
-    genes = np.flatnonzero(_listed(regions, assay, all_genes=False)[: len(regions.genes)])
+    """The indices of the genes on chromosomes 1 to 22 that a complete file would cover."""
+    genes = np.flatnonzero(is_reported(regions.genes, assay, all_genes=False))
     return genes[regions.start[genes] < _X_START]
 
 
+@cache
 def _lengths(build: Build) -> Ints:
-    """By chromosome, with no limit for place -1, the other contigs."""
+    """By chromosome. The last entry, which index -1 finds, sets no limit for other contigs."""
     return np.array([*chromosome_lengths(build).values(), 2**31])
 
 
-def _build_problems(rows: pd.DataFrame, build: Build, path: Path) -> dict[int, str]:
-    """The samples that run past the ends of chromosomes. Half of them or more stop the run."""
+def _build_problem(chrom: Ints, end: Ints, build: Build) -> str | None:
+    """Segments that run past the end of a chromosome show that the build is wrong."""
     other = next(name for name in BUILDS if name != build)
-    owner, chrom = rows["sample"].cat.codes.to_numpy(np.int64), rows["chrom"].to_numpy()
-    end = np.where(chrom <= _X, rows["end"], 0)
-    excess = {name: end - _lengths(name)[chrom] for name in BUILDS}
-    worst = {name: np.zeros(owner.max() + 1, np.int64) for name in BUILDS}
-    for name in BUILDS:
-        np.maximum.at(worst[name], owner, excess[name])
-    fits_other = worst[other] <= END_SLACK
-    misfit = (worst[build] > WINDOW) | ((worst[build] > END_SLACK) & fits_other)
-    furthest = np.flatnonzero(misfit[owner] & (excess[build] == worst[build][owner]))
-    problems = {}
-    for place, row in sorted(zip(owner[furthest].tolist(), furthest.tolist(), strict=True)):
-        hint = f"; it fits {other}" if fits_other[place] else f"; nor does it fit {other}"
-        problems[place] = (
-            f"the genome build is not {build}: a segment ends at {end[row]:,}, past the end of "
-            f"chromosome {CHROMOSOMES[chrom[row]]}{hint}"
-        )
-    if misfit.mean() >= 0.5:
-        raise InputError(next(iter(problems.values())), path)
-    return problems
+    end = np.where(chrom <= _X, end, 0)  # chrY is not read
+    excess = end - _lengths(build)[chrom]
+    fits_other = (end - _lengths(other)[chrom]).max() <= END_SLACK
+    if excess.max() <= (END_SLACK if fits_other else WINDOW):
+        return None
+    hint = f"it fits {other}" if fits_other else f"nor does it fit {other}"
+    row = np.flatnonzero(excess == excess.max())[-1]
+    return (
+        f"the genome build is not {build}: a segment ends at {end[row]:,}, past the end of "
+        f"chromosome {CHROMOSOMES[chrom[row]]}; {hint}"
+    )
 
 
 class _Tumour:
@@ -224,13 +212,11 @@ class _Tumour:
         if (furthest := np.abs(value).max()) > MAX_LOG2:
             self.problems.append(f"a value reaches {furthest:g}, which no log2 ratio does")
             return profile
-        logged = StepFunction(profile.start, profile.end, value)
+        logged = replace(profile, value=value)
         x = logged.where(on_x)
         has_x = x.length >= MIN_GENOME_SHARE * chromosome_lengths(build)["X"]
         zero = np.where(on_x, x.median() if has_x else 0, logged.where(~on_x).median())
-        return StepFunction(profile.start, profile.end, (value - zero).round(6)).where(
-            ~on_x | has_x
-        )
+        return replace(profile, value=(value - zero).round(6)).where(~on_x | has_x)
 
     def measure(self, regions: _Regions, values: Floats32, states: NDArray[np.int8]) -> None:
         """Fill this sample's row of `values` and `states`."""
@@ -246,9 +232,8 @@ class _Tumour:
 
         arm = regions.autosomal_arms
         share = covered[arm].sum() / (end[arm] - start[arm]).sum()
-        altered = profile.total(
-            np.where(np.abs(profile.value) > ALTERED, 1.0, 0.0), start[arm], end[arm]
-        ).sum()
+        is_altered = np.abs(profile.value) > ALTERED
+        altered = profile.total(is_altered.astype(float), start[arm], end[arm]).sum()
         values[-2:] = round(share, 3), round(altered / max(covered[arm].sum(), 1), 3)
         self.accounting["autosomes covered"] = f"{share:.1%}"
 
@@ -261,17 +246,14 @@ class _Tumour:
                 f"the segments cover {share:.1%} of the genome, under a quarter; if they come "
                 "from a panel, name it with --assay"
             )
-        elif problem := coverage_problem(
-            regions.start[genes] >> 32,
-            ~np.isnan(values[genes]),
-            self.profile.start >> 32,
-            self.has_neutral,
-        ):
+            return
+        chrom, listed = regions.start[genes] >> POSITION_BITS, self.profile.start >> POSITION_BITS
+        if problem := coverage_problem(chrom, ~np.isnan(values[genes]), listed, self.has_neutral):
             self.problems.append(problem)
 
 
 def _are_allele_fractions(value: Floats, baseline: float) -> bool:
-    """The minor allele's stay under a half; either allele's, or the major one's, centre above."""
+    """Allele fractions lie between 0 and 1, and those of the minor allele end at 0.5."""
     top = 1 if baseline > 0.45 else 0.5
     return bool(baseline > ALTERED and value.min() >= 0 and value.max() <= top)
 
@@ -284,5 +266,5 @@ def _with_neutral_gaps(
         np.concatenate([changes.start, locus(chrom, 0)]),
         # One base longer than any change, so that the changes always hold.
         np.concatenate([changes.end, locus(chrom, _lengths(build)[chrom] + 1)]),
-        np.concatenate([changes.value, [autosomes] * len(AUTOSOMES), [x]]),
+        np.concatenate([changes.value, np.where(chrom == _X, x, autosomes)]),
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from tumortracer_tools.arrays import Floats, Ints, Mask
 
@@ -12,7 +13,7 @@ MIN_BINS_IN_WINDOW = 3
 
 @dataclass(frozen=True)
 class StepFunction:
-    """Segments that are sorted and never overlap, on the one axis of `transcripts.locus`."""
+    """Sorted segments that never overlap. Their starts and ends are from `transcripts.locus`."""
 
     start: Ints
     end: Ints
@@ -37,11 +38,10 @@ class StepFunction:
     def of_bins(cls, start: Ints, value: Floats) -> "StepFunction":
         """The median of the bins in each window."""
         window = start - (start & 0xFFFFFFFF) % WINDOW
-        order = np.lexsort((value, window))
-        windows, first, count = np.unique(window[order], return_index=True, return_counts=True)
-        median = (value[order][first + (count - 1) // 2] + value[order][first + count // 2]) / 2
-        full = count >= MIN_BINS_IN_WINDOW
-        return cls(windows[full], windows[full] + WINDOW, median[full])
+        by_window = pd.Series(value).groupby(window)
+        medians = by_window.median()[by_window.size() >= MIN_BINS_IN_WINDOW]
+        windows = medians.index.to_numpy()
+        return cls(windows, windows + WINDOW, np.asarray(medians))
 
     def where(self, kept: Mask) -> "StepFunction":
         return StepFunction(self.start[kept], self.end[kept], self.value[kept])
@@ -66,9 +66,9 @@ class StepFunction:
     def extreme(self, start: Ints, end: Ints) -> Floats:
         """For each region that is covered, its value furthest from zero; a loss wins a tie."""
         first = np.searchsorted(self.end, start, side="right")
-        found = self.value[first]
+        extremes = self.value[first]
         last = np.searchsorted(self.start, end)
         for region in np.flatnonzero(last - first > 1).tolist():
             values = self.value[first[region] : last[region]].tolist()
-            found[region] = min(values) if -min(values) >= max(values) else max(values)
-        return found
+            extremes[region] = min(values) if -min(values) >= max(values) else max(values)
+        return extremes

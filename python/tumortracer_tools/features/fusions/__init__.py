@@ -10,15 +10,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.features import batch
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.assay_file import load_assay
-from tumortracer_tools.features.batch import (
-    SampleFiles,
-    check_inputs,
-    read_files_sheet,
-    run_batch,
-    sample_assays,
-)
 from tumortracer_tools.features.names import FUSION, INTRAGENIC, REARRANGED
 from tumortracer_tools.features.options import DEFAULT_OPTIONS, FeatureOptions, Paths, as_paths
 from tumortracer_tools.features.table import COLUMNS, FeatureTable, SampleInfo
@@ -29,7 +23,7 @@ from .readers.records import FusionFile, Rearrangement
 
 NO_GENE = "no breakpoint in a known gene"
 UNSTATED = Assay("not stated", "genome")
-# A sixth of panel samples have a rearrangement, so this many without one are misnamed.
+# A sixth of panel samples have a rearrangement. If this many have none, the names do not match.
 _TOO_MANY_WITHOUT = 50
 _TOOL_WORDS = re.compile(
     r"(?i)(^|[_-])((all|star-?)?fusions?|arriba|CombinedVariantOutput|(somatic|tumor)_?SV|final-list.*)$"
@@ -38,7 +32,7 @@ _TOOL_WORDS = re.compile(
 
 class _Source(NamedTuple):
     file: FusionFile
-    source_name: str | None  # None for a cohort's table that has no row of the sample
+    sample: str | None  # its name in the file; None if a cohort's table has no row of it
 
 
 def fusions_to_features(
@@ -46,48 +40,47 @@ def fusions_to_features(
 ) -> FeatureTable:
     """A sample in the result was measured, so having no row means that none was found."""
     paths = as_paths(paths)
-    check_inputs(paths, options)
+    batch.check_inputs(paths, options)
     read = lru_cache(maxsize=16)(lambda path, column: read_fusions(path, options.build, column))
-    assay_named, assays_in = cache(load_assay), cache(sample_assays)
+    assay_named, assays_in = cache(load_assay), cache(batch.sample_assays)
     sheet = options.files
-    entries = read_files_sheet(sheet, "fusions") if sheet else []
+    entries = batch.read_files_sheet(sheet, "fusions") if sheet else []
     in_files = {entry.sample for entry in entries}
 
-    def convert(paths: Sequence[Path], entry: SampleFiles | None = None) -> FeatureTable:
-        column = (entry and entry.tumor_column) or options.tumor_column
-        files = [read(path, column) for path in dict.fromkeys(paths)]
+    def convert(entry: batch.SampleFiles) -> FeatureTable:
+        sample, column = entry.sample, entry.tumor_column or options.tumor_column
+        files = [read(path, column) for path in dict.fromkeys(entry.paths)]
         build = options.build or next((file.build for file in files if file.build), None)
         listed = assays_in(options.samples, build) if options.samples else {}
-        if sample := entry.sample if entry else options.sample:
+        if sample:
             sources = {sample: [_source_of(sample, file, [in_files, listed]) for file in files]}
         else:
             sources = _sources(files, listed, options.samples)
         default = assay_named(options.assay, build) if options.assay else UNSTATED
-        stated = assay_named(entry.assay, build) if entry and entry.assay else None
+        stated = assay_named(entry.assay, build) if entry.assay else None
         return _table(sources, {name: stated or listed.get(name) or default for name in sources})
 
     if sheet:
-        return run_batch(
-            "fusions", sheet, lambda e: convert(e.paths, e), options.keep_going, merges_files=True
-        )
-    return convert(paths)
+        return batch.run_batch("fusions", sheet, convert, options.keep_going, merges_files=True)
+    return convert(batch.SampleFiles(options.sample or "", tuple(paths)))
 
 
 def _source_of(sample: str, file: FusionFile, sheets: Sequence[Collection[str]]) -> _Source:
     """A file's only sample takes the given name, unless a sheet shows it to be someone else."""
-    if sample in file.samples:
+    names = list(file.by_sample)
+    if sample in names:
         return _Source(file, sample)
     if file.is_cohort and any(
-        sample in sheet and any(name in sheet for name in file.samples) for sheet in sheets
+        sample in sheet and any(name in sheet for name in names) for sheet in sheets
     ):
         return _Source(file, None)
-    if len(file.samples) > 1:
+    if len(names) > 1:
         raise InputError(
-            f"has {len(file.samples)} samples ({', '.join(file.samples[:5])}), and none is "
+            f"has {len(names)} samples ({', '.join(names[:5])}), and none is "
             f"{sample!r}; if it was measured and has no fusion, list the whole cohort in --samples",
             file.path,
         )
-    return _Source(file, file.samples[0])
+    return _Source(file, names[0])
 
 
 def _sources(
@@ -95,7 +88,9 @@ def _sources(
 ) -> dict[str, list[_Source]]:
     sources: dict[str, list[_Source]] = {}
     for file in files:
-        for in_file in [] if listed and file.is_cohort and not file.records else file.samples:
+        if listed and file.is_cohort and not any(file.by_sample.values()):
+            continue
+        for in_file in file.by_sample:
             name = in_file or _named_after(file.path)
             if name in sources:
                 raise InputError(
@@ -103,7 +98,7 @@ def _sources(
                     f"{file.path}; give one of them, or merge one tumour's files with --sample NAME"
                 )
             sources[name] = [_Source(file, in_file)]
-    # A caller writes a file for each sample, so only a cohort's table shows absence by silence.
+    # A listed sample with no row in a cohort's table has no fusion. Other files do not tell.
     silent = [_Source(file, None) for file in files if file.is_cohort]
     is_unrelated = listed and sources and sources.keys().isdisjoint(listed)
     if is_unrelated and (not silent or len(listed) >= _TOO_MANY_WITHOUT):
@@ -126,7 +121,8 @@ def _named_after(path: Path) -> str:
 def _table(sources: Mapping[str, list[_Source]], assays: Mapping[str, Assay]) -> FeatureTable:
     infos, rows = {}, []
     for name, origins in sources.items():
-        records = [r for file, source_name in origins for r in file.by_sample.get(source_name, [])]
+        named = [(file, sample) for file, sample in origins if sample is not None]
+        records = [record for file, sample in named for record in file.by_sample[sample]]
         reasons = [r.dropped or ("" if r.first or r.second else NO_GENE) for r in records]
         kept = [r for r, reason in zip(records, reasons, strict=True) if not reason]
         notes, one_sided = _notes(kept), sum(not (r.first and r.second) for r in kept)
@@ -145,7 +141,7 @@ def _table(sources: Mapping[str, list[_Source]], assays: Mapping[str, Assay]) ->
             next((file.build for file, _ in origins if file.build), None),
             accounting=account,
             paths=tuple(file.path for file, _ in origins),
-            source_names=tuple(source_name for _, source_name in origins if source_name),
+            source_names=tuple(sample for _, sample in named if sample),
         )
     return FeatureTable.of("fusions", infos, pd.DataFrame(rows, columns=COLUMNS))
 
@@ -153,7 +149,7 @@ def _table(sources: Mapping[str, list[_Source]], assays: Mapping[str, Assay]) ->
 def _notes(records: Sequence[Rearrangement]) -> dict[str, set[str]]:
     """Each feature, with the 5'::3' orders in which it was seen."""
     notes: dict[str, set[str]] = {}
-    for _, first, second, is_ordered, _ in records:
+    for first, second, is_ordered, _ in records:
         for gene in filter(None, (first, second)):
             notes[REARRANGED + gene] = set()
         if first == second:

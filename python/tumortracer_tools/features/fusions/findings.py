@@ -4,16 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tumortracer_tools.features.findings import reporter
 from tumortracer_tools.features.findings.profiles import ClassProfiles
-from tumortracer_tools.features.findings.reporter import (
-    MOST_IN_A_ROW,
-    NONE_FOUND,
-    Described,
-    FindingRow,
-    Reporter,
-    Summary,
-    described_event,
-)
+from tumortracer_tools.features.findings.reporter import Described, FindingRow, Summary
 from tumortracer_tools.features.findings.tumour import Finding, Measured
 from tumortracer_tools.features.names import FUSION, INTRAGENIC, REARRANGED
 from tumortracer_tools.genome.genes import cancer_genes
@@ -37,9 +30,9 @@ def findings(fusions: Measured, profiles: ClassProfiles, types: list[str]) -> It
 
 def _summary(fusions: Measured, *_: object) -> Summary:
     events = event_genes(fusions)
-    placed = {gene for genes in events.values() for gene in genes}
+    in_events = {gene for genes in events.values() for gene in genes}
     for name in fusions.values:
-        if name.startswith(REARRANGED) and (gene := name.removeprefix(REARRANGED)) not in placed:
+        if name.startswith(REARRANGED) and (gene := name.removeprefix(REARRANGED)) not in in_events:
             events[name] = [gene]
     rows = [
         {
@@ -68,17 +61,20 @@ def fusion_name(feature: str, fusions: Measured) -> str:
     return f"rearrangement {where} {genes}"
 
 
-def _described(finding: Finding, given: Measured, profiles: ClassProfiles, label: str) -> Described:
+def _described(
+    finding: Finding, fusions: Measured, profiles: ClassProfiles, label: str
+) -> Described:
     event = next(iter(finding.undone))
-    words = capitalised(fusion_name(event, given)), "", event
-    return described_event(finding, given, profiles, label, words)
+    words = capitalised(fusion_name(event, fusions)), "", event
+    return reporter.described_event(finding, fusions, profiles, label, words)
 
 
-def _rows(found: Summary) -> Iterator[FindingRow]:
-    names = [fusion["name"] for fusion in found["fusions"] if fusion["cancer_gene"]]
-    others = len(found["fusions"]) - len(names)
+def _rows(summary: Summary) -> Iterator[FindingRow]:
+    names = [fusion["name"] for fusion in summary["fusions"] if fusion["cancer_gene"]]
+    others = len(summary["fusions"]) - len(names)
     note = f"{others:,} in other genes" if others else ""
-    yield FindingRow("Fusions", some(names, MOST_IN_A_ROW) or NONE_FOUND, note, True)
+    text = some(names, reporter.MOST_IN_A_ROW) or reporter.NONE_FOUND
+    yield FindingRow("Fusions", text, note, is_alteration=True)
 
 
-REPORTER = Reporter(findings, _described, _summary, _rows)
+REPORTER = reporter.Reporter(findings, _described, _summary, _rows)

@@ -1,25 +1,17 @@
-"""What might matter in a tumour's copy number, each with the edit that would undo it."""
+"""Copy-number changes that may have moved the answer, and the features' values without each."""
 
 from collections.abc import Iterator
 from functools import cache
 from math import isnan
 
-from tumortracer_tools.features.copy_number.regions import (
-    ARM_CHANGE,
-    arm_names,
-    arm_of,
-    bin_names,
-    copy_features,
-    focal_changes,
-    gene_bins,
-)
+from tumortracer_tools.features.copy_number import regions
 from tumortracer_tools.features.findings.profiles import ClassProfiles, Series
 from tumortracer_tools.features.findings.tumour import Finding, Measured
 from tumortracer_tools.features.names import ARM, BIN, CALL, GENE
 
 # Every finding costs one more prediction, so each family is cut to its likeliest members.
 _MOST_ARMS, _MOST_FOCAL = 12, 6
-_SLIGHT_ARM_CHANGE = ARM_CHANGE / 2  # all that a tumour of low purity shows
+_SLIGHT_ARM_CHANGE = regions.ARM_CHANGE / 2  # all that a tumour of low purity shows
 
 
 def findings(segments: Measured, profiles: ClassProfiles, types: list[str]) -> Iterator[Finding]:
@@ -29,7 +21,7 @@ def findings(segments: Measured, profiles: ClassProfiles, types: list[str]) -> I
 
 
 def _arm_changes(segments: Measured) -> Iterator[Finding]:
-    ratios = {arm: segments.values.get(ARM + arm, 0) for arm in arm_names()}
+    ratios = {arm: segments.values.get(ARM + arm, 0) for arm in regions.arm_names()}
     changed = [arm for arm, ratio in ratios.items() if abs(ratio) > _SLIGHT_ARM_CHANGE]
     for arm in sorted(changed, key=lambda arm: -abs(ratios[arm]))[:_MOST_ARMS]:
         features = _features_on(arm)
@@ -39,27 +31,30 @@ def _arm_changes(segments: Measured) -> Iterator[Finding]:
 
 @cache
 def _features_on(arm: str) -> list[str]:
-    bins = [name for name in bin_names() if arm_of(name) == arm]
-    return [ARM + arm, *BIN.of(bins), *GENE.of(g for g, at in gene_bins().items() if at in bins)]
+    bins = [name for name in regions.bin_names() if regions.arm_of(name) == arm]
+    genes = [gene for gene, name in regions.gene_bins().items() if name in bins]
+    return [ARM + arm, *BIN.of(bins), *GENE.of(genes)]
 
 
 def focal_genes(segments: Measured) -> dict[str, float]:
     """Each measured cancer gene: 1 if amplified, -1 if deleted, else 0."""
-    changes = focal_changes(segments.array(copy_features())[None])[0]
-    return {g: c for g, c in zip(gene_bins(), changes.tolist(), strict=True) if not isnan(c)}
+    changes = regions.focal_changes(segments.array(regions.copy_features())[None])[0]
+    by_gene = zip(regions.gene_bins(), changes.tolist(), strict=True)
+    return {gene: change for gene, change in by_gene if not isnan(change)}
 
 
 def _focal_changes(segments: Measured, series: Series, types: list[str]) -> Iterator[Finding]:
     """Neighbours are mostly changed by one event, so an arm's genes are taken together."""
     events: dict[tuple[str, str], list[tuple[float, str]]] = {}
+    bin_of = regions.gene_bins()
     for gene, change in focal_genes(segments).items():
         if change:
             family = "amplified" if change > 0 else "deleted"
             share = series.highest_share(f"{family}:{gene}", types)
-            events.setdefault((family, arm_of(gene_bins()[gene])), []).append((-share, gene))
+            events.setdefault((family, regions.arm_of(bin_of[gene])), []).append((-share, gene))
     for family, arm in sorted(events, key=lambda event: min(events[event]))[:_MOST_FOCAL]:
         genes = tuple(gene for _, gene in sorted(events[family, arm]))
         level = segments.values.get(ARM + arm, 0)
-        rows = {f: level for gene in genes for f in (GENE + gene, BIN + gene_bins()[gene])}
+        rows = {f: level for gene in genes for f in (GENE + gene, BIN + bin_of[gene])}
         rows |= dict.fromkeys(CALL.of(genes), 0)
         yield Finding("segments", family, genes, {f: rows[f] for f in rows if f in segments.values})

@@ -1,20 +1,11 @@
 """The tumour's copy number along the genome, beside a cancer type's."""
 
 import math
-from collections.abc import Sequence
 from itertools import groupby
 
 from tumortracer_tools.features.copy_number.regions import bin_names, gene_bins
-from tumortracer_tools.features.findings.drawing import (
-    BAND,
-    INK,
-    LEFT,
-    SPAN,
-    THIS_TUMOUR,
-    WIDTH,
-    Drawing,
-    Text,
-)
+from tumortracer_tools.features.findings import drawing as style
+from tumortracer_tools.features.findings.drawing import LEFT, SPAN, THIS_TUMOUR, Drawing, Text
 from tumortracer_tools.features.findings.profiles import ClassProfiles
 from tumortracer_tools.features.findings.reporter import Picture
 from tumortracer_tools.features.findings.tumour import Measured
@@ -53,46 +44,47 @@ def gene_numbers(segments: Measured, profiles: ClassProfiles, label: str) -> Pic
     return {"bins": bin_names(), "genes": genes, "has_usual": series.has(label)}
 
 
-def _genome(drawing: Drawing, bins: Sequence[str], tops: Sequence[float], height: float) -> None:
-    """Shade every other chromosome in each panel, and name them under the last."""
+def _genome_panels(
+    title: str, caption: str, bins: list[str], panels: int, height: float
+) -> tuple[Drawing, list[float]]:
+    """Empty panels with every other chromosome shaded and names below, and each panel's top."""
+    tops = [20 + panel * (height + 22) for panel in range(panels)]
+    drawing = Drawing(title, caption, tops[-1] + height + 16)
     step, start = SPAN / len(bins), 0
     by_chromosome = groupby(name.partition(":")[0][:-1] for name in bins)
     for number, (chromosome, group) in enumerate(by_chromosome):
         x, count = LEFT + start * step, len(list(group))
         for top in tops if number % 2 == 0 else ():
-            drawing.box(BAND, x, top, count * step, height)
+            drawing.box(style.BAND, x, top, count * step, height)
         if chromosome != "21":  # too narrow for its name
             y = tops[-1] + height + 12
             drawing.texts.append(Text(x + count * step / 2, y, chromosome, "middle", 9))
         start += count
+    return drawing, tops
 
 
 def draw_profile(picture: Picture, usual_title: str) -> Drawing:
-    panels = {THIS_TUMOUR: picture["tumour"]} | (
-        {usual_title: picture["usual"]} if picture["usual"] else {}
-    )
+    panels = {THIS_TUMOUR: picture["tumour"]}
+    if picture["usual"]:
+        panels[usual_title] = picture["usual"]
     half, step = 20, SPAN / len(picture["bins"])
-    tops = [20 + at * (2 * half + 22) for at in range(len(panels))]
     caption = "Log2 ratio by chromosome: gains red, losses blue. The usual picture is a mean."
-    drawing = Drawing("Copy number", caption, tops[-1] + 2 * half + 16)
-    _genome(drawing, picture["bins"], tops, 2 * half)
+    drawing, tops = _genome_panels("Copy number", caption, picture["bins"], len(panels), 2 * half)
     for (title, ratios), top in zip(panels.items(), tops, strict=True):
         largest = max(abs(ratio or 0) for ratio in ratios)
         limit = 1 if title == THIS_TUMOUR or largest > 0.5 else 0.5
         drawing.panel_title(top - 6, title)
         for side, label in enumerate([f"+{limit}", "0", f"\N{MINUS SIGN}{limit}"]):
             drawing.gridline(top + side * half, label)
-        for at, ratio in enumerate(ratios):
+        for index, ratio in enumerate(ratios):
             if ratio:
-                size = half * max(min(ratio / limit, 1), -1)
-                drawing.box(
-                    _GAIN if ratio > 0 else _LOSS, LEFT + at * step, top + half, step, -size
-                )
+                x, size = LEFT + index * step, half * max(min(ratio / limit, 1), -1)
+                drawing.box(_GAIN if ratio > 0 else _LOSS, x, top + half, step, -size)
     return drawing
 
 
 def draw_genes(picture: Picture, usual_title: str) -> Drawing:
-    genes, half = picture["genes"], 28
+    genes, bins, half = picture["genes"], picture["bins"], 28
     panels = {THIS_TUMOUR: [(g, g["tumour"] * 0.5) for g in genes if g["tumour"]]}
     highest = max([0.1, *(g[family] for g in genes for family in ("amplified", "deleted"))])
     limit = math.ceil(highest * 10 - 1e-9) / 10
@@ -101,23 +93,22 @@ def draw_genes(picture: Picture, usual_title: str) -> Drawing:
     if picture["has_usual"]:
         sides = (("amplified", 0.7 / limit), ("deleted", -0.7 / limit))
         panels[usual_title] = [(g, g[f] * scale) for g in genes for f, scale in sides if g[f]]
-    tops = [20 + at * (2 * half + 22) for at in range(len(panels))]
     caption = "Amplified genes in red and deleted genes in blue, along the chromosomes."
-    drawing = Drawing("Gene copy number", caption, tops[-1] + 2 * half + 16)
-    _genome(drawing, picture["bins"], tops, 2 * half)
-    step = SPAN / len(picture["bins"])
+    drawing, tops = _genome_panels("Gene copy number", caption, bins, len(panels), 2 * half)
+    step = SPAN / len(bins)
     for (title, bars), top in zip(panels.items(), tops, strict=True):
         drawing.panel_title(top - 6, title)
         drawing.gridline(top + half, "0" if title == usual_title else "")
         for side in (-0.7, 0.7) if title == usual_title else ():
             drawing.gridline(top + half * (1 + side), f"{limit:.0%}" if limit < 1 else "all")
         labelled: list[tuple[float, bool]] = []
-        # Where names would collide, the gene that the type changes most often keeps its own.
+        # Where names would collide, only the gene most often changed in the type is named.
         for gene, size in sorted(bars, key=lambda bar: -bar[0]["amplified"] - bar[0]["deleted"]):
-            x = LEFT + (picture["bins"].index(gene["bin"]) + 0.5) * step
+            x = LEFT + (bins.index(gene["bin"]) + 0.5) * step
             drawing.box(_GAIN if size > 0 else _LOSS, x - 2, top + half, 4, -size * half)
             if all(abs(x - other) > 44 or up != (size > 0) for other, up in labelled):
                 labelled.append((x, size > 0))
                 y = top + half * (1 - size) + (-2 if size > 0 else 9)
-                drawing.texts.append(Text(min(x, WIDTH - 24), y, gene["gene"], "middle", 9, INK))
+                x = min(x, style.WIDTH - 24)  # so that the name is not cut off
+                drawing.texts.append(Text(x, y, gene["gene"], "middle", 9, style.INK))
     return drawing

@@ -7,11 +7,12 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.delimited import Table
 from tumortracer_tools.genome.builds import AUTOSOMES, CHROMOSOMES
 
-from .records import Segments, read_rows
+from .records import Layout, Segments, read_rows
 
 COLUMNS = ("chr", "start", "end", "copy number", "status", "genotype", "uncertainty")
 ORIGIN = "somatic/germline"
 STATUSES = ("gain", "loss", "neutral", "normal")
+_LAYOUT = Layout("Control-FREEC", "as written", ["copy number"], first_base=0)
 
 
 def recognises(table: Table) -> bool:
@@ -24,7 +25,7 @@ def read(table: Table) -> Segments:
         table = table.headerless([*COLUMNS, ORIGIN, "percentage of germline"])
     # A row with no genotype, as on a male chrX, leaves out two cells and has its origin there.
     texts = {"status": "status", "origin": ORIGIN, "early origin": "genotype"}
-    rows = read_rows(table.with_short_rows(5), ["copy number"], first_base=0, texts=texts)
+    rows = read_rows(table.with_short_rows(5), _LAYOUT, texts=texts)
     if rows["sample"].nunique() > 1:
         raise InputError("holds several samples from Control-FREEC; give one file each", table.path)
     words = {name: rows.pop(name).str.lower() for name in texts if name in rows}
@@ -35,7 +36,7 @@ def read(table: Table) -> Segments:
     on_x = rows["chrom"] == CHROMOSOMES.index("X")
     ploidy = _neutral(rows["value"][on_autosome], status[on_autosome], 2)
     neutral = ploidy, _neutral(rows["value"][on_x], status[on_x], ploidy)
-    return Segments("Control-FREEC", "copy number", rows, neutral=neutral)
+    return Segments(_LAYOUT.name, "copy number", rows, neutral=neutral)
 
 
 def _neutral(copies: "pd.Series[float]", status: "pd.Series[str]", usual: float) -> float:

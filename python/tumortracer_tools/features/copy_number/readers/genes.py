@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.data import DATA
+from tumortracer_tools.data import shipped_rows
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import GENE, SAMPLE, START, key, spellings, vocabulary
 from tumortracer_tools.formats.delimited import Table, sample_named_after
@@ -23,12 +23,12 @@ _PURPLE = "minCopyNumber"
 @dataclass(frozen=True)
 class GeneValues:
     format: str
-    unit: str  # of _UNITS, or "words". A matrix does not say, and may not hold calls after all.
+    unit: str  # a key of _UNITS, or "words". A matrix is taken for calls until `in_known_unit`.
     matrix: GeneMatrix
 
 
 def recognises(table: Table) -> bool:
-    """Other values with coordinates are segments, even if they name their genes."""
+    """A table with coordinates holds segments, unless it is of fold changes or is PURPLE's."""
     if table.has(GENE, (*_UNITS["fold change"], _PURPLE)):
         return True
     return not table.has(START) and (table.has(GENE) or not table.keys[0])
@@ -42,24 +42,24 @@ def read(table: Table) -> GeneValues:
             f"fold_change or log2 ({table.listing()})",
             table.path,
         )
-    found = _read_list(table, unit) if unit else GeneValues("gene table", CALLS, read_wide(table))
-    repeats = found.matrix.symbols.dropna().duplicated()
+    file = _read_list(table, unit) if unit else GeneValues("gene table", CALLS, read_wide(table))
+    repeats = file.matrix.symbols.dropna().duplicated()
     if repeats.sum() > 2 and repeats.mean() >= 0.5:
         raise InputError(
             "lists its genes several times over, as if for several tumours; give one row a gene, "
             "or head the tumours' column with the word sample",
             table.path,
         )
-    return found
+    return file
 
 
 def _read_list(table: Table, unit: str) -> GeneValues:
     texts = {"sample": spellings("@sample_or_patient"), "gene": GENE, "id": spellings("@entrez")}
     cells = [row[table.column(*_UNITS[unit])] for row in table.first_rows]
     if any(map(is_number, cells)) or set(cells) <= set(MISSING):
-        rows = table.read(texts, numbers={"value": _UNITS[unit]})
+        rows = table.fields(texts, numbers={"value": _UNITS[unit]}).frame()
     else:
-        rows, unit = table.read(texts | {"value": _UNITS[unit]}), "words"
+        rows, unit = table.fields(texts | {"value": _UNITS[unit]}).frame(), "words"
         rows["value"] = _calls_of_words(rows["value"], table.path)
     if table.has(_PURPLE):  # which estimates a deep loss as slightly below zero
         rows["value"] = rows["value"].clip(lower=0)
@@ -72,8 +72,8 @@ def _read_list(table: Table, unit: str) -> GeneValues:
 
 
 def _calls_of_words(words: "pd.Series[str]", path: Path) -> "pd.Series[float]":
-    known = pd.read_csv(DATA / "formats/copy_number_words.tsv", sep="\t")
-    calls = dict(zip(map(key, known["word"]), known["call"], strict=True))
+    known = shipped_rows("formats/copy_number_words")
+    calls = {key(word): float(call or "nan") for word, call in known}
     keys = words.astype("str").map(key)
     if (unknown := ~keys.isin(list(calls)) & ~words.isin(MISSING)).any():
         wanted = "where amplification, gain, neutral, loss or deletion belongs"

@@ -1,55 +1,36 @@
-"""Tables of segments, by the layouts of data/segment_layouts.toml."""
+"""Tables of segments, by the layouts of data/formats/segment_layouts.toml."""
 
 import re
 import tomllib
-from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-
-from tumortracer_tools.arrays import Floats
 from tumortracer_tools.data import DATA
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import CHROM, END, START, spellings
 from tumortracer_tools.formats.delimited import Table
 from tumortracer_tools.genome.builds import build_with_lengths
 
-from .records import Segments, SegmentUnit, log2, read_rows
+from .records import Layout, Segments, SegmentUnit, read_rows
 
-# Failing every layout, a column whose key says that it holds log ratios, if there is only one.
+# Where no layout fits, a column with such a name is read as log2 ratios, if it is the only one.
 _LOG2_LIKE = re.compile("log2|logr|lrr|cnlr|seg(ment)?m(ean|edian)")
 
 
-@dataclass(frozen=True)
-class _Layout:
-    name: str
-    scale: str
-    values: str
-    marks: str = ""
-    first_base: int = 1
-    are_bins: bool = False
-    has_end: bool = True
-
-    def value(self, *columns: Floats) -> Floats:
-        if self.scale == "copies":  # several callers write -1 where they could not tell
-            return np.asarray(sum(np.where(copies <= -1, np.nan, copies) for copies in columns))
-        if self.scale == "estimated copies":  # a deep loss may be slightly below zero
-            return columns[0].clip(min=0)
-        return log2(columns[0]) if self.scale == "ratio" else columns[0]
+def _layout(entry: dict[str, Any]) -> Layout:
+    for field in ("values", "marks"):
+        entry[field] = [spellings(pattern) for pattern in entry.get(field, "").split()]
+    return Layout(**entry)
 
 
-_LAYOUTS = [
-    _Layout(**row)
-    for row in tomllib.loads((DATA / "formats/segment_layouts.toml").read_text())["layouts"]
-]
+_FILE = tomllib.loads((DATA / "formats/segment_layouts.toml").read_text())
+_LAYOUTS = [_layout(entry) for entry in _FILE["layouts"]]
 
 
 def read(table: Table) -> Segments:
     logs = list(filter(_LOG2_LIKE.search, table.keys))
-    for layout in (*_LAYOUTS, *(_Layout("seg", "log2", name) for name in logs if len(logs) == 1)):
-        values, marks = (
-            list(map(spellings, text.split())) for text in (layout.values, layout.marks)
-        )
-        if table.has(CHROM, START, END if layout.has_end else START, *values, *marks):
+    fallback = [Layout("seg", "log2", logs)] if len(logs) == 1 else []
+    for layout in _LAYOUTS + fallback:
+        if table.has(CHROM, START, END if layout.has_end else START, *layout.values, *layout.marks):
             break
     else:
         raise InputError(
@@ -61,14 +42,7 @@ def read(table: Table) -> Segments:
     header = "".join(table.preamble)
     sample = re.search(r"^@RG.*\tSM:([^\t\n]+)", header, re.MULTILINE)
     contigs = re.findall(r"^@SQ\tSN:(\S+)\tLN:(\d{1,10})", header, re.MULTILINE)
-    rows = read_rows(
-        table,
-        values,
-        layout.value,
-        first_base=layout.first_base,
-        sample=sample[1].strip() if sample else None,
-        has_end=layout.has_end,
-    )
+    rows = read_rows(table, layout, sample[1].strip() if sample else None)
     build = build_with_lengths({name: int(length) for name, length in contigs})
     unit: SegmentUnit = "copy number" if "copies" in layout.scale else "log2 ratio"
     return Segments(layout.name, unit, rows, build, layout.are_bins)

@@ -1,6 +1,6 @@
 """The plain records that every segment reader returns, and the columns that formats share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -23,7 +23,7 @@ SEGMENT_SAMPLE = (*SAMPLE, "id", "gdc_aliquot")
 class Segments:
     """`rows` has `sample` (categorical), `chrom`, `start`, `end` and `value`.
 
-    `chrom` is a place in CHROMOSOMES, or -1. Coordinates are 0-based and half-open. A value of
+    `chrom` is an index in CHROMOSOMES, or -1. Coordinates are 0-based and half-open. A value of
     NaN was not measured.
     """
 
@@ -32,7 +32,7 @@ class Segments:
     rows: pd.DataFrame
     build: Build | None = None  # where the file states it
     are_bins: bool = False  # raw bins, too small and noisy to use singly
-    # For a list of changes alone: the value of all else, on the autosomes and on chrX.
+    # Where only changes are listed: the value between them, on the autosomes and on chrX.
     neutral: tuple[float, float] | None = None
 
 
@@ -41,33 +41,46 @@ def log2(ratios: Floats) -> Floats:
     return np.log2(np.where(ratios < 0, np.nan, ratios.clip(min=2**-10)))
 
 
+@dataclass(frozen=True)
+class Layout:
+    """How one caller writes its segments."""
+
+    name: str
+    scale: str
+    values: Sequence[Names | str]  # the columns that make a segment's value
+    marks: Sequence[Names] = ()  # further columns that tell this caller's files
+    first_base: int = 1
+    are_bins: bool = False
+    has_end: bool = True
+
+    def value(self, *columns: Floats) -> Floats:
+        if self.scale == "copies":  # several callers write -1 where they could not tell
+            return np.asarray(sum(np.where(copies <= -1, np.nan, copies) for copies in columns))
+        if self.scale == "estimated copies":  # a deep loss may be slightly below zero
+            return columns[0].clip(min=0)
+        return log2(columns[0]) if self.scale == "ratio" else columns[0]
+
+
 def read_rows(
-    table: Table,
-    values: Sequence[Names | str],
-    value: Callable[..., Floats] = np.asarray,
-    *,
-    first_base: int = 1,
-    sample: str | None = None,
-    has_end: bool = True,
-    texts: ColumnNames | None = None,
+    table: Table, layout: Layout, sample: str | None = None, texts: ColumnNames | None = None
 ) -> pd.DataFrame:
-    """The rows of `Segments`, and any `texts`; `value` makes one number of the `values`."""
+    """The rows of `Segments`, with any further `texts`."""
     if not table.has(SEGMENT_SAMPLE) and _starts_with_sample(table):
         table = replace(table, header=["sample", *table.header[1:]])
-    numbers = {f"value {place}": names for place, names in enumerate(values)}
-    cells = table.read(
+    numbers = {f"value {index}": names for index, names in enumerate(layout.values)}
+    cells = table.fields(
         texts={"sample": SEGMENT_SAMPLE, "chrom": CHROM, **(texts or {})},
-        positions={"start": START, "end": END if has_end else START},
+        positions={"start": START, "end": END if layout.has_end else START},
         numbers=numbers,
         required=("chrom", "start", "end", *numbers),
-    )
+    ).frame()
     if "sample" not in cells:
         cells["sample"] = sample or sample_named_after(table.path)
-    cells["value"] = value(*(cells.pop(name).to_numpy() for name in numbers))
-    return segment_rows(cells, table.path, first_base)
+    cells["value"] = layout.value(*(cells.pop(name).to_numpy() for name in numbers))
+    return segment_rows(cells, table.path, layout.first_base)
 
 
-def segment_rows(cells: pd.DataFrame, path: Path, first_base: int = 1) -> pd.DataFrame:
+def segment_rows(cells: pd.DataFrame, path: Path, first_base: int) -> pd.DataFrame:
     """The rows of `Segments`, from names and positions as the file gives them, indexed by line."""
     if cells.empty:
         raise InputError("has a header but no segments", path)
@@ -81,7 +94,7 @@ def segment_rows(cells: pd.DataFrame, path: Path, first_base: int = 1) -> pd.Dat
     contig, contigs = pd.factorize(cells["chrom"])
     return cells.assign(
         sample=pd.Categorical.from_codes(merged[owner], samples),
-        chrom=np.array([chromosome_place(name) for name in contigs], np.int8)[contig],
+        chrom=np.array([chromosome_index(name) for name in contigs], np.int8)[contig],
         start=(start.astype(np.int64) - first_base).clip(lower=0),
         end=end.astype(np.int64),
     ).reset_index(drop=True)
@@ -93,6 +106,6 @@ def _starts_with_sample(table: Table) -> bool:
     return table.column(*CHROM) == 1 and repeats
 
 
-def chromosome_place(cell: str) -> int:
+def chromosome_index(cell: str) -> int:
     name = chromosome(cell.removesuffix(".0"))
     return CHROMOSOMES.index(name) if name else -1

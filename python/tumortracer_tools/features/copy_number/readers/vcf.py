@@ -21,13 +21,14 @@ from tumortracer_tools.genome.genes import current_symbols
 from .genes import GeneValues, gene_values
 from .records import Segments, log2, segment_rows
 
+_COLUMNS = ("chrom", "POS", "ID", "REF", "ALT", "QUAL", "FILTER")
 # Keys of FORMAT or INFO, best first.
 _RATIO = ("SM", "FC", "FOLD_CHANGE")
 _VALUES = (*_RATIO, "TCN", "CN")
 _GENE = ("SEGID", "ANT", "GENE", "ID")
 _KEPT = ["chrom", "POS", "ALT", "FILTER", "END", "SVLEN", "REF_CN", *_VALUES, *_GENE]
 _PASSING = ("PASS", ".", "", "GAIN", "LOSS")  # Ion Reporter writes the last two
-# These do not say that the gene is unchanged. TSO500's local app marks every deletion so.
+# These mean unknown, not unchanged. TSO500's local app marks every deletion with the second.
 _UNDECIDED = ("NOCALL", "LOWVALIDATION")
 _SYMBOLIC = re.compile(r"<(?:CNV(?!:TR)|DEL|DUP|LOH)|\.$")  # CNV:TR is a tandem repeat
 
@@ -84,10 +85,8 @@ def _regions(vcf: Vcf, tumor: int | None) -> dict[int, VcfFields]:
             if has_copies_by_allele:  # since VCF 4.4, only a sample's CN is the total
                 fields.pop("CN", None)
             fields |= sample_fields(cells[8], cells[tumor]) if tumor else {}
-            fields |= zip(
-                ("chrom", "POS", "ID", "REF", "ALT", "QUAL", "FILTER"), cells, strict=False
-            )
-            # A junction alone claims no change in abundance.
+            fields |= zip(_COLUMNS, cells, strict=False)
+            # SVCLAIM=J claims only a junction, and no change in copy number.
             if fields.keys() & {"END", "SVLEN"} and fields.get("SVCLAIM") != "J":
                 regions[number] = fields
     return regions

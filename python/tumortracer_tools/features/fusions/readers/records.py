@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +24,6 @@ _NO_GENE = re.compile(r"inter\w+ic|unknown|\?|NA|\S*\d\S*", re.I)
 class Rearrangement(NamedTuple):
     """The genes at its two breakpoints, as current symbols; empty where there is none."""
 
-    sample: str = UNNAMED
     first: str = ""
     second: str = ""
     is_ordered: bool = False  # whether `first` is known to be the 5' partner
@@ -35,18 +34,10 @@ class Rearrangement(NamedTuple):
 class FusionFile:
     path: Path
     caller: str
-    records: list[Rearrangement]
-    samples: list[str]  # as the file names them
+    by_sample: dict[str, list[Rearrangement]]  # under the file's names, or UNNAMED
     # Whether it has a column of samples, where a sample without findings has no row.
     is_cohort: bool = False
     build: Build | None = None
-
-    @cached_property
-    def by_sample(self) -> dict[str | None, list[Rearrangement]]:
-        groups: dict[str | None, list[Rearrangement]] = {}
-        for record in self.records:
-            groups.setdefault(record.sample, []).append(record)
-        return groups
 
 
 @lru_cache(maxsize=100_000)
@@ -82,6 +73,6 @@ def pair_named(cell: str, ordering: tuple[str, ...] = ("::", "--")) -> Rearrange
             second = first
         if (first or _NO_GENE.fullmatch(names[0])) and (second or _NO_GENE.fullmatch(names[1])):
             is_ordered = bool(stated) or mark[0] in ordering
-            readings.append(Rearrangement(UNNAMED, first, second, is_ordered))
-    # RP11, which begins many clones' names, is a former symbol too.
-    return max(readings, key=lambda pair: sum(2 + (g in listed_genes()) for g in pair[1:3] if g))
+            readings.append(Rearrangement(first, second, is_ordered))
+    # More genes win, then listed ones: RP11 begins many clones' names, and is also a former symbol.
+    return max(readings, key=lambda pair: sum(2 + (g in listed_genes()) for g in pair[:2] if g))

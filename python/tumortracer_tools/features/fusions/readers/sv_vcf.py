@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from math import isnan, nan
 from pathlib import Path
 from typing import NamedTuple
@@ -64,7 +64,8 @@ def read(path: Path, build: Build | None, tumor_column: str | None) -> FusionFil
         columns = vcf_columns.SampleColumns([])
     tumors = columns.tumors or [UNNAMED]
     samples = {UNNAMED if vcf_columns.is_placeholder(name) else name: name for name in tumors}
-    records, are_somatic = [], []
+    by_sample: dict[str, list[Rearrangement]] = {sample: [] for sample in samples}
+    are_somatic = []
     for cells in rows:
         alleles, info = [cells[3], *cells[4].split(",")], info_fields(cells[7])
         by_name = {name: sample_fields(cells[8], cells[at]) for at, name in enumerate(vcf.names, 9)}
@@ -78,12 +79,12 @@ def read(path: Path, build: Build | None, tumor_column: str | None) -> FusionFil
                     dropped = _rejection(allele, cells[6], marks_somatic) or dropped
                 if not by_filter(cells[6]):
                     are_somatic.append(not (_is_absent(allele) or _is_in_normal(allele, 0.5)))
-                records.append(record._replace(sample=sample, dropped=dropped))
-    if {record.dropped for record in records} == {NOT_STRUCTURAL}:
+                by_sample[sample].append(record._replace(dropped=dropped))
+    if {record.dropped for record in chain(*by_sample.values())} == {NOT_STRUCTURAL}:
         raise InputError("holds small variants or copy number, and no structural variant", path)
     if columns.is_by_place and 2 * sum(are_somatic) < len(are_somatic):
         raise vcf_columns.unknown_tumor(vcf.names, path)
-    return FusionFile(path, caller.name, records, list(samples), build=build)
+    return FusionFile(path, caller.name, by_sample, build=build)
 
 
 def _caller(header: str, path: Path) -> Caller:
@@ -100,12 +101,12 @@ def _caller(header: str, path: Path) -> Caller:
 
 
 def _build(lengths: dict[str, int], stated: Build | None, path: Path) -> Build:
-    found = build_with_lengths(lengths)
-    if found is None and any(map(chromosome, lengths)):
+    declared = build_with_lengths(lengths)
+    if declared is None and any(map(chromosome, lengths)):
         raise InputError("its chromosome lengths are not those of GRCh37 or GRCh38", path)
-    if found and stated and found != stated:
-        raise InputError(f"its contig lengths are those of {found}, not {stated}", path)
-    if (build := found or stated) is None:
+    if declared and stated and declared != stated:
+        raise InputError(f"its contig lengths are those of {declared}, not {stated}", path)
+    if (build := declared or stated) is None:
         raise InputError("does not say its genome build; give --build", path)
     return build
 
@@ -155,7 +156,7 @@ def _ends(cells: list[str], allele: Allele) -> tuple[_End, _End] | str:
             return here, _End(None, 0)
         base, bracket, contig, position = mate.groups()
         there = _End(chromosome(contig), int(position))
-        if stated in _AMPLICONS:  # their brackets are not bound to the standard's meaning
+        if stated in _AMPLICONS:  # their brackets may not mean what the standard says
             return here, there
         return here._replace(keeps_left=bool(base)), there._replace(keeps_left=bracket == "]")
     length = _value(allele, info, "SVLEN").lstrip("-")
@@ -177,17 +178,17 @@ def _ends(cells: list[str], allele: Allele) -> tuple[_End, _End] | str:
 def _rearrangement(cells: list[str], allele: Allele, build: Build) -> Rearrangement:
     if isinstance(ends := _ends(cells, allele), str):
         return Rearrangement(dropped=ends)
-    one, other = ends
+    here, there = ends
     genes = [gene_at(build, end.chrom, end.position) for end in ends]
     first, second = (gene.symbol if gene else "" for gene in genes)
-    if one.chrom and one.chrom == other.chrom and first and first == second:
-        matters = spans_coding_sequence(build, one.chrom, one.position, other.position)
-        return Rearrangement(UNNAMED, first, second, dropped="" if matters else NO_EXON)
-    gives_start = [
+    if here.chrom and here.chrom == there.chrom and first and first == second:
+        matters = spans_coding_sequence(build, here.chrom, here.position, there.position)
+        return Rearrangement(first, second, dropped="" if matters else NO_EXON)
+    is_five_prime = [
         end.keeps_left == gene.forward
         for end, gene in zip(ends, genes, strict=True)
         if gene and end.keeps_left is not None
     ]
-    if gives_start == [False, True]:
+    if is_five_prime == [False, True]:
         first, second = second, first
-    return Rearrangement(UNNAMED, first, second, len(set(gives_start)) == 2)
+    return Rearrangement(first, second, len(set(is_five_prime)) == 2)

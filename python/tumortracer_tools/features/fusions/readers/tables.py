@@ -1,6 +1,7 @@
 """Any table with a row for each rearrangement, read by what its columns are called."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -42,10 +43,11 @@ def read(path: Path) -> FusionFile:
             f"fusion as in EML4::ALK, and sample if it has several ({table.listing()})",
             path,
         )
-    rows = table.read(genes | _TEXTS, _POSITIONS)
+    rows = table.fields(genes | _TEXTS, _POSITIONS).frame()
     if "sample" in rows:
         refuse_lines(rows["sample"] == "", "names no sample", path)
-    fields, records = list(rows.columns), []
+    fields = list(rows.columns)
+    by_sample: dict[str, list[Rearrangement]] = defaultdict(list)
     for line, *cells in rows.itertuples(name=None):
         row = dict(zip(fields, cells, strict=True))
         record = _rearrangement(row, is_ordered=has_ends or caller == "Arriba")
@@ -53,16 +55,16 @@ def read(path: Path) -> FusionFile:
         if not listed_genes().isdisjoint(words):
             cause = f"line {line} has {row['pair'][:60]!r}, where a pair such as EML4::ALK belongs"
             raise InputError(cause, path)
-        records.append(record._replace(sample=row.get("sample", UNNAMED), dropped=_dropped(row)))
+        by_sample[row.get("sample", UNNAMED)].append(record._replace(dropped=_dropped(row)))
+    records = [record for group in by_sample.values() for record in group]
     reasons = {record.dropped for record in records}
     if caller == "Arriba" and REJECTED in reasons and "" not in reasons:
         raise InputError("holds the fusions that Arriba discarded; give its fusions.tsv", path)
     if len(records) > 2 and not any(record.first or record.second for record in records):
         raise InputError(f"names no human gene in its {len(records):,} rows", path)
-    samples = list(dict.fromkeys(record.sample for record in records)) or [UNNAMED]
     builds = set(map(build_named, rows["build"].unique())) if "build" in rows else set()
     build = builds.pop() if len(builds) == 1 else None
-    return FusionFile(path, caller, records, samples, "sample" in rows, build)
+    return FusionFile(path, caller, dict(by_sample) or {UNNAMED: []}, "sample" in rows, build)
 
 
 def _rearrangement(row: PairRow, is_ordered: bool) -> Rearrangement:
@@ -73,15 +75,15 @@ def _rearrangement(row: PairRow, is_ordered: bool) -> Rearrangement:
     # Some rows give the two positions in the other order than the two names.
     genes = named.copy()
     for side in _SIDES:
-        if not named[side - 1] and (found := _gene_by_position(row, side)) not in named:
-            genes[side - 1] = found
+        if not named[side - 1] and (gene := _gene_by_position(row, side)) not in named:
+            genes[side - 1] = gene
     # Where the other end lies in no gene, MSK-IMPACT names the one gene twice.
     chroms = {chromosome(row.get(f"chrom{side}", "")) for side in _SIDES} - {None}
     if genes[0] == genes[1] and len(chroms) == 2:
         genes[1] = ""
     if not any(genes):
         genes[0] = gene_named(row.get("gene", ""))
-    sites = Rearrangement(UNNAMED, genes[0], genes[1])
+    sites = Rearrangement(genes[0], genes[1])
     if all(genes) and (is_ordered or key(row.get("ordered", "")) in _YES):
         return sites._replace(is_ordered=not re.search("5'-5'|3'-3'", row.get("type", "")))
     # One cell may name a partner that the sites lack, or give their order.
@@ -95,8 +97,8 @@ def _rearrangement(row: PairRow, is_ordered: bool) -> Rearrangement:
 def _gene_by_position(row: PairRow, side: int) -> str:
     build, position = build_named(row.get("build", "")), row.get(f"position{side}", 0)
     if build and position > 0:
-        found = gene_at(build, chromosome(row.get(f"chrom{side}", "")), position)
-        return found.symbol if found else ""
+        gene = gene_at(build, chromosome(row.get(f"chrom{side}", "")), position)
+        return gene.symbol if gene else ""
     # Arriba states no build, so a gene must also be among the neighbours that it lists.
     site = re.fullmatch(r"(\w+):(\d{1,10})", row.get(f"breakpoint{side}", ""))
     genes = (gene_at(build, chromosome(site[1]), int(site[2])) for build in BUILDS if site)

@@ -34,11 +34,10 @@ def read(path: Path) -> FusionFile:
         return [row[0] for row in sections.get(heading, [])[1:] if row[0] not in MISSING]
 
     # `EML4-ALK` is 5' then 3' here, and `EML4/ALK` has no order.
-    pairs = [pair_named(cell, ("-", "::")) for name in headings for cell in first_cells(name)]
-    records = [pair._replace(sample=sample) for pair in pairs]
+    records = [pair_named(cell, ("-", "::")) for name in headings for cell in first_cells(name)]
     for gene in map(gene_named, first_cells("splicevariants")):
-        records.append(Rearrangement(sample, gene, gene))
-    return FusionFile(path, "TSO500", records, [sample])
+        records.append(Rearrangement(gene, gene))
+    return FusionFile(path, "TSO500", {sample: records})
 
 
 def _sections(path: Path) -> dict[str, list[list[str]]]:

@@ -42,7 +42,7 @@ def trimmed(ref: str, alt: str) -> tuple[int, str, str] | None:
 
 
 def _shared(first: str, second: str, most: int) -> int:
-    return next((place for place in range(most) if first[place] != second[place]), most)
+    return next((index for index in range(most) if first[index] != second[index]), most)
 
 
 def split_records(
@@ -93,8 +93,8 @@ def _pieces(ref: str, alt: str, inserted: dict[str, int]) -> list[tuple[int, int
     if len(ref) != len(alt):
         return [(shift, len(ref), len(alt), UNKNOWN, inserted.setdefault(alt, len(inserted)))]
     return [
-        (shift + place, 1, 1, LETTERS.index(old), LETTERS.index(new))
-        for place, (old, new) in enumerate(zip(ref, alt, strict=True))
+        (shift + index, 1, 1, LETTERS.index(old), LETTERS.index(new))
+        for index, (old, new) in enumerate(zip(ref, alt, strict=True))
         if old != new
     ]
 
@@ -104,13 +104,13 @@ def allele_fractions(changes: pd.DataFrame, calls: Calls) -> Floats32:
 
 
 def in_order(changes: pd.DataFrame, calls: Calls) -> pd.DataFrame:
-    """Substitutions, then indels, by sample and locus; of repeats, the fullest comes first."""
+    """Substitutions, then indels, by sample and locus; the best-supported repeat is first."""
     start, sample = changes["start"].to_numpy(), changes["sample"].to_numpy()
     keys = (~is_substitution(changes), sample, start)
-    place = np.ravel_multi_index(keys, [int(key.max(initial=0)) + 1 for key in keys])
-    order = np.argsort(place)
-    # Few changes share a place, and only they need the slow sort by many keys.
-    repeats = np.flatnonzero(np.diff(place[order]) == 0)
+    key = np.ravel_multi_index(keys, [int(part.max(initial=0)) + 1 for part in keys])
+    order = np.argsort(key)
+    # Few changes share a locus, and only they need the slow sort by many keys.
+    repeats = np.flatnonzero(np.diff(key[order]) == 0)
     tied = np.union1d(repeats, repeats + 1)
     rows = np.sort(order[tied])
     ties = changes.take(rows)
@@ -119,7 +119,7 @@ def in_order(changes: pd.DataFrame, calls: Calls) -> pd.DataFrame:
         -ties["bases_in_record"].to_numpy(),
         -ties["annotated"].to_numpy(),
         *(ties[name].to_numpy() for name in ("alt", "ref", "removed")),
-        place[rows],
+        key[rows],
     ]
     order[tied] = rows[np.lexsort(finer)]
     return changes.take(order).reset_index(drop=True)
@@ -134,7 +134,7 @@ def without_repeats(changes: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
 
 
 def needing_fasta(changes: pd.DataFrame, counted: Mask) -> Mask:
-    """Of the changes that will not be `counted`, a few a sample are enough to check the build."""
+    """The `counted` substitutions, and each sample's first few, which check the build."""
     is_early = changes.groupby("sample").cumcount().to_numpy() < _CHECKED_ANYWHERE
     return is_substitution(changes) & (counted | is_early)
 
@@ -155,7 +155,7 @@ def with_windows(
             changes["start"].to_numpy()[wanted], len(WINDOW) // 2, contigs
         )
     window = np.where(in_fasta == UNKNOWN, _windows_in_file(changes, calls), in_fasta)
-    flanks = {name: window[:, place] for place, name in enumerate(WINDOW) if name != "ref"}
+    flanks = {name: window[:, index] for index, name in enumerate(WINDOW) if name != "ref"}
     return changes.assign(in_fasta=in_fasta[:, 2], **flanks)
 
 
@@ -167,10 +167,10 @@ def _windows_in_file(changes: pd.DataFrame, calls: Calls) -> Bases:
     middles = flanks[rows] // 2 + changes["shift"].to_numpy()[rows]
     contexts = zip(calls.context.cells()[record[rows]], middles.tolist(), strict=True)
     letters = "".join(f"NN{text}NN"[middle : middle + len(WINDOW)] for text, middle in contexts)
-    found = encode(letters).reshape(-1, len(WINDOW))
+    in_file = encode(letters).reshape(-1, len(WINDOW))
     # A context around another base is on another strand or build.
-    fits = (found[:, 2] == changes["ref"].to_numpy()[rows]) | (found[:, 2] == UNKNOWN)
-    window[rows[fits]] = found[fits]
+    fits = (in_file[:, 2] == changes["ref"].to_numpy()[rows]) | (in_file[:, 2] == UNKNOWN)
+    window[rows[fits]] = in_file[fits]
     return window
 
 

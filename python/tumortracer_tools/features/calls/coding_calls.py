@@ -1,4 +1,4 @@
-"""The calls that count: those in a place which the sample's assay measures."""
+"""The calls that count: those in the regions that the sample's assay measures."""
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,7 @@ _EVIDENCE = {
 
 
 class CodingCalls:
-    """Building it enters the other changes in the ledger."""
+    """Finds them as it is built, and drops the other changes in the ledger."""
 
     def __init__(
         self,
@@ -42,7 +42,8 @@ class CodingCalls:
         numbers = {assay: number for number, assay in enumerate(dict.fromkeys(cohort.assays))}
         self._assay = np.array([numbers[assay] for assay in cohort.assays], np.int64)
         self._assays = list(numbers)
-        record, sample = changes["record"].to_numpy(), changes["sample"].to_numpy()
+        self._is_panel = np.array([bool(a and a.kind == "panel") for a in cohort.assays], bool)
+        record, self._sample = changes["record"].to_numpy(), changes["sample"].to_numpy()
         self._fraction = allele_fractions(changes, cohort.calls)
 
         hits = consequences(changes, self.genes, reference)
@@ -52,12 +53,10 @@ class CodingCalls:
         self.hits = self._as_reported(hits[self._in_assay(hits)])
         # A vendor's list seldom names the promoter, but a call there shows that it was covered.
         wanted = [assay is None or assay.kind != "exome" for assay in cohort.assays]
-        self._promoter = promoter[np.array(wanted, bool)[sample[promoter]]]
+        self._promoter = promoter[np.array(wanted, bool)[self._sample[promoter]]]
         ledger.drop_all_but(record[np.append(self.hits["change"], self._promoter)], OUTSIDE_ASSAY)
 
         self.events = rows.event_table(changes, self.hits)
-        self.is_counted: Mask = np.zeros(len(changes), bool)
-        self.is_counted[self.hits["change"]] = True
 
     def _promoter_changes(self) -> Ints:
         changes = self.changes
@@ -71,12 +70,12 @@ class CodingCalls:
     def _in_assay(self, hits: pd.DataFrame) -> Mask:
         """Anywhere in a gene that is measured whole; in any other, where the targets reach."""
         change, gene, offset = (hits[name].to_numpy() for name in ("change", "gene", "offset"))
-        owner = self._assay[self.changes["sample"].to_numpy()[change]]
-        whole = np.array([_whole_genes(assay, self.genes) for assay in self._assays], bool)
-        inside: Mask = whole.reshape(-1, len(self.genes.symbol))[owner, gene]
+        assay_of = self._assay[self._sample[change]]
+        whole = np.array([whole_genes(assay, self.genes) for assay in self._assays], bool)
+        inside: Mask = whole.reshape(-1, len(self.genes.symbol))[assay_of, gene]
         for number, assay in enumerate(self._assays):
             if assay and assay.targets:
-                rest = np.flatnonzero((owner == number) & ~inside)
+                rest = np.flatnonzero((assay_of == number) & ~inside)
                 outside = self.changes.take(change[rest])
                 start, removed = outside["start"].to_numpy(), outside["removed"].to_numpy()
                 # Targets often end with the exon, so a splice site goes by the exon's last base.
@@ -85,18 +84,13 @@ class CodingCalls:
         return inside
 
     def _as_reported(self, hits: pd.DataFrame) -> pd.DataFrame:
-        """Most panels report no silent calls, so an estimate of silent needs a sure one too."""
-        owner = self.changes["sample"].to_numpy()[hits["change"]]
+        """Most panels omit silent calls, so none is estimated unless the sample has a sure one."""
+        sample = self._sample[hits["change"]]
         effect, is_estimate = hits["effect"], hits["evidence"] == EffectBasis.LIKELIEST
-        omits_silent = np.array([bool(a and a.kind == "panel") for a in self.cohort.assays], bool)
-        omits_silent[owner[(effect == Effect.SILENT) & ~is_estimate]] = False
-        overruled = omits_silent[owner] & is_estimate
+        omits_silent = self._is_panel.copy()
+        omits_silent[sample[(effect == Effect.SILENT) & ~is_estimate]] = False
+        overruled = omits_silent[sample] & is_estimate
         return hits.assign(effect=effect.mask(overruled, effect.clip(lower=int(Effect.ALTERED))))
-
-    def megabases(self) -> list[float]:
-        """The coding sequence that each sample's assay measures."""
-        sizes = np.array([_coding_bases(assay, self.genes) / 1e6 for assay in self._assays])
-        return list(sizes[self._assay].tolist())
 
     def rows(self) -> list[rows.FeatureRows]:
         promoter = self.changes.take(self._promoter)
@@ -113,49 +107,42 @@ class CodingCalls:
             *rows.gene_rows(self.changes, self.hits, self.genes),
             rows.hotspot_rows(self.changes, hits, self.genes, self.cohort.calls.protein),
             rows.named_rows(promoter_notes),
-            rows.fraction_rows(
-                self.changes["sample"].to_numpy()[change], gene, self._fraction[change]
-            ),
+            rows.fraction_rows(self._sample[change], gene, self._fraction[change]),
         ]
 
     def evidence(self) -> dict[str, list[int]]:
         first = self.hits.drop_duplicates("change")
-        sample = self.changes["sample"].to_numpy()[first["change"]]
+        sample, samples = self._sample[first["change"]], len(self.cohort.names)
         return {
-            text: np.bincount(
-                sample[first["evidence"] == kind], minlength=len(self._assay)
-            ).tolist()
+            text: np.bincount(sample[first["evidence"] == kind], minlength=samples).tolist()
             for kind, text in _EVIDENCE.items()
         }
 
     def problems(self) -> list[dict[int, str]]:
-        first = self.events["change"].to_numpy()
-        megabases = self.megabases()
+        first, samples = self.events["change"].to_numpy(), len(self.cohort.names)
+        megabases = np.array([_coding_bases(assay, self.genes) / 1e6 for assay in self._assays])
 
         on_panel = np.zeros(len(self.changes), bool)
         on_panel[self.hits["change"][self.genes.is_cancer_gene[self.hits["gene"]]]] = True
         on_panel[self._promoter] = True
         events = np.append(first, self._promoter)
-        sample = self.changes["sample"].to_numpy()[events]
-        panels = guards.panel_problems(sample, on_panel[events], len(megabases))
-        owner = self.changes["sample"].to_numpy()[self.hits["change"]]
-        gaps = guards.gap_problems(owner, self.hits["gene"].to_numpy(), self.genes, len(megabases))
-        is_panel = [bool(assay and assay.kind == "panel") for assay in self.cohort.assays]
+        panels = guards.panel_problems(self._sample[events], on_panel[events], samples)
+        sample, gene = self._sample[self.hits["change"]], self.hits["gene"].to_numpy()
+        gaps = guards.gap_problems(sample, gene, self.genes, samples)
         return [
-            guards.germline_problems(self.events, self._fraction[first], megabases),
+            guards.germline_problems(self.events, self._fraction[first], megabases[self._assay]),
             {number: text for number, text in panels.items() if self.cohort.assays[number] is None},
-            {number: text for number, text in gaps.items() if not is_panel[number]},
+            {number: text for number, text in gaps.items() if not self._is_panel[number]},
         ]
 
 
 def _coding_bases(assay: Assay | None, genes: Transcripts) -> int:
     partly = assay.targets.coding_bases(genes) if assay and assay.targets else 0
-    return int(
-        np.where(_whole_genes(assay, genes), genes.length, partly)[genes.isoform == ""].sum()
-    )
+    bases = np.where(whole_genes(assay, genes), genes.length, partly)
+    return int(bases[genes.isoform == ""].sum())
 
 
-def _whole_genes(assay: Assay | None, genes: Transcripts) -> Mask:
+def whole_genes(assay: Assay | None, genes: Transcripts) -> Mask:
     if assay is None or assay.kind != "panel":
         return np.ones(len(genes.symbol), bool)
     return np.isin(genes.symbol, list(assay.genes))

@@ -22,12 +22,12 @@ class SampleSource:
 
 @dataclass(frozen=True)
 class CohortCalls:
-    """Samples are numbered by their place in `names`."""
+    """Samples are numbered by their index in `names`."""
 
     names: list[str]
     assays: list[Assay | None]  # None where the user named no assay
     sources: list[list[SampleSource]]
-    members: list[tuple[CallFile, list[int]]]
+    members: list[tuple[CallFile, list[int]]]  # each file, with its samples' numbers
     calls: Calls
     sample: Ints  # of each row of `calls`
 
@@ -37,19 +37,19 @@ def gather(
     names: Sequence[Mapping[str, str]],
     assays: Mapping[str, Assay | None],
 ) -> CohortCalls:
-    """`names` maps each file's own names to output names; `assays` lists who is wanted."""
+    """`names` has each file's output name for its samples; `assays` has the wanted samples."""
     if len(assays) > MAX_SAMPLES:
         raise InputError(f"there are more than the limit of {MAX_SAMPLES:,} samples; split them")
     numbers = {name: number for number, name in enumerate(assays)}
     sources: list[list[SampleSource]] = [[] for _ in numbers]
-    members, owners = [], []
+    members, row_samples = [], []
     for file, renaming in zip(files, names, strict=True):
         wanted = {in_file: numbers[name] for in_file, name in renaming.items() if name in numbers}
         for in_file, number in wanted.items():
             sources[number].append(SampleSource(file, in_file))
         members.append((file, sorted(set(wanted.values()))))
-        owners.append(_owners(file, wanted))
-    calls, sample = stack([file.calls for file in files]), np.concatenate(owners)
+        row_samples.append(_row_samples(file, wanted))
+    calls, sample = stack([file.calls for file in files]), np.concatenate(row_samples)
     if (sample < 0).any():
         calls, sample = calls[sample >= 0], sample[sample >= 0]
     return CohortCalls(list(numbers), list(assays.values()), sources, members, calls, sample)
@@ -58,20 +58,20 @@ def gather(
 def joined(cohorts: Sequence[CohortCalls]) -> CohortCalls:
     """Cohorts of different samples, one after another."""
     firsts = np.cumsum([0, *(len(part.names) for part in cohorts[:-1])]).tolist()
-    placed = list(zip(cohorts, firsts, strict=True))
+    with_firsts = list(zip(cohorts, firsts, strict=True))
     return CohortCalls(
         [name for part in cohorts for name in part.names],
         [assay for part in cohorts for assay in part.assays],
         [sources for part in cohorts for sources in part.sources],
         [
             (file, [first + number for number in numbers])
-            for part, first in placed
+            for part, first in with_firsts
             for file, numbers in part.members
         ],
         stack([part.calls for part in cohorts]),
-        np.concatenate([part.sample + first for part, first in placed]),
+        np.concatenate([part.sample + first for part, first in with_firsts]),
     )
 
 
-def _owners(file: CallFile, wanted: Mapping[str, int]) -> Ints:
+def _row_samples(file: CallFile, wanted: Mapping[str, int]) -> Ints:
     return file.calls.sample.map(lambda name: wanted.get(name, -1), np.int64)

@@ -1,11 +1,11 @@
 """A cohort's records to its feature table, with the account of what was kept."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
 from tumortracer_tools.features.assay import EXOME, TERT_PROMOTER
+from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.genome.builds import BUILDS
 from tumortracer_tools.genome.sequence import Reference
@@ -17,7 +17,7 @@ from .cohort import CohortCalls, SampleSource
 from .filters import guards
 from .filters.build_check import TOY_PROBLEM, Fit, Genome, coding_on
 from .filters.ledger import Ledger
-from .filters.read_filters import ReadFilter
+from .filters.read_filters import read_filters
 from .filters.somatic import TUMOUR_ONLY, SomaticFilter
 from .readers.records import NONCODING
 from .spectrum import count_classes, spectrum_rows
@@ -26,21 +26,17 @@ MISMATCH = "reference base differs from the FASTA"
 
 
 def convert(
-    cohort: CohortCalls,
-    genome: Genome,
-    reference: Reference | None,
-    filters: Sequence[ReadFilter],
-    germline_resource: Path | None,
+    cohort: CohortCalls, genome: Genome, reference: Reference | None, options: FeatureOptions
 ) -> FeatureTable:
     ledger, count = Ledger(cohort.calls), len(cohort.names)
-    for limit in filters:
+    for limit in read_filters(options):
         ledger.drop(limit.fails(cohort.calls), f"--{limit.option}")
     changes = steps.split_records(cohort.calls, cohort.sample, genome.contigs, ledger)
     changes = steps.without_repeats(steps.in_order(changes, cohort.calls), ledger)
     counted = coding_on(changes, genome.build) if genome.build else np.ones(len(changes), bool)
     wanted = steps.needing_fasta(changes, counted)
     changes = steps.with_windows(changes, cohort.calls, wanted, reference, genome.contigs)
-    fit = Fit.of(changes, counted, count, genome.build, reference)
+    fit = Fit(changes, counted, count, genome.build, reference)
     for file, members in cohort.members:
         fit.check(file, members)
     faults = {
@@ -56,11 +52,11 @@ def convert(
         families, problems = [], [dict.fromkeys(range(count), TOY_PROBLEM)]
     else:
         build = genome.build or BUILDS[0]
-        somatic = SomaticFilter(cohort, changes, build, germline_resource, ledger)
+        somatic = SomaticFilter(cohort, changes, build, options.germline_resource, ledger)
         coding = CodingCalls(cohort, steps.with_events(somatic.changes), build, reference, ledger)
         families, problems, facts = coding.rows(), coding.problems(), coding.evidence()
         problems, is_tumour_only = [somatic.problems, *problems], somatic.is_tumour_only
-        changes = coding.changes[coding.is_counted]
+        changes = coding.changes.take(coding.hits["change"].unique())
     six, ninety_six = count_classes(changes, count)
     families += spectrum_rows(six, ninety_six)
 
@@ -78,7 +74,7 @@ def convert(
             account["genes in the assay"] = str(len(assay.genes - {TERT_PROMOTER}))
         if assay.partial_genes:
             account["genes partly covered"] = str(len(assay.partial_genes))
-        flagged = [found[number] for found in (faults, *problems) if number in found]
+        flagged = [texts[number] for texts in (faults, *problems) if number in texts]
         infos[name] = SampleInfo(
             assay,
             genome.build,
@@ -95,12 +91,12 @@ def _skipped(sources: Sequence[SampleSource]) -> int:
 
 
 def _origin(sources: Sequence[SampleSource]) -> dict[str, str]:
-    found: dict[str, list[str | None]] = {
+    stated: dict[str, list[str | None]] = {
         "caller": [source.file.caller for source in sources],
         "tumour column": [source.file.columns.get(source.source_name) for source in sources],
         "normal column": [source.file.normal_column for source in sources],
     }
-    facts = {key: ", ".join(sorted(set(filter(None, texts)))) for key, texts in found.items()}
+    facts = {key: ", ".join(sorted(set(filter(None, texts)))) for key, texts in stated.items()}
     if len(sources) > 1:
         facts["inputs merged"] = str(len(sources))
     return {key: text for key, text in facts.items() if text}

@@ -31,10 +31,10 @@ def name_samples(files: Sequence[CallFile], sample: str | None, pool: bool) -> l
     if pool:
         return [dict.fromkeys(file.samples, sample) for file in files]
     chosen = [_one_sample(file, sample) for file in files]
-    inner = sorted({name for names in chosen for name in names} - {UNNAMED})
-    if len(inner) > 1:
+    tumours = sorted({name for names in chosen for name in names} - {UNNAMED})
+    if len(tumours) > 1:
         raise InputError(
-            f"the files hold different tumours ({inner[0]!r} and {inner[1]!r}); to treat them "
+            f"the files hold different tumours ({tumours[0]!r} and {tumours[1]!r}); to treat them "
             "as regions of one, add --pool"
         )
     return chosen
@@ -57,11 +57,8 @@ def _are_halves(files: Sequence[CallFile]) -> bool:
     if len(files) != 2 or files[0].caller != files[1].caller:
         return False
     parts = {file.part for file in files}
-    return parts == {"SNVs", "indels"} or (parts == {"indels"} and not all(map(_records, files)))
-
-
-def _records(file: CallFile) -> int:
-    return len(file.calls) + file.skipped
+    has_empty = not all(len(file.calls) or file.skipped for file in files)
+    return parts == {"SNVs", "indels"} or (parts == {"indels"} and has_empty)
 
 
 def _names_in_files(files: Sequence[CallFile]) -> list[dict[str, str]]:
@@ -73,10 +70,10 @@ def _names_in_files(files: Sequence[CallFile]) -> list[dict[str, str]]:
     for file, renaming in zip(files, names, strict=True):
         for name in renaming.values():
             sources.setdefault(name, []).append(file)
-    for name, found in sources.items():
-        if len(found) > 1 and not _are_halves(found):
+    for name, holders in sources.items():
+        if len(holders) > 1 and not _are_halves(holders):
             raise InputError(
-                f"sample {name!r} has calls in both {found[0].path} and {found[1].path}; give one "
-                "of them, or merge one tumour's files with --sample NAME"
+                f"sample {name!r} has calls in both {holders[0].path} and {holders[1].path}; give "
+                "one of them, or merge one tumour's files with --sample NAME"
             )
     return names

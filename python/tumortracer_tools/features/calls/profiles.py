@@ -23,26 +23,23 @@ _MOST_MUTATIONS_A_PATIENT = 50  # so that one hypermutated tumour does not set a
 
 
 def profiles(cohort: Cohort, labels: pd.DataFrame, _: list[str]) -> dict[str, Any]:
-    found = by_assay(_calls, cohort.tables["calls"], labels)
-    hotspots = {event for series in found.values() for event in series["calls"]["events"]}
-    return found | {"protein_changes": _protein_changes(cohort.tables["calls"], sorted(hotspots))}
+    profile = by_assay(_calls, cohort.tables["calls"], labels)
+    hotspots = {event for series in profile.values() for event in series["calls"]["events"]}
+    return profile | {"protein_changes": _protein_changes(cohort.tables["calls"], sorted(hotspots))}
 
 
 def _calls(table: FeatureTable, patients: PatientsByClass, exome: bool) -> dict[str, Any]:
     samples, genes = patients.samples, [*sorted(cancer_genes()), TERT_PROMOTER]
     burden = table.matrix(samples, [NONSYNONYMOUS])[:, 0]
     assays = [table.samples[name].assay for name in samples]
-    reach = {assay: np.array(list(map(assay.measures, genes))) for assay in set(assays)}
+    coverage_of = {assay: np.array(list(map(assay.measures, genes))) for assay in set(assays)}
     # A sample that brought only a spectrum says nothing about any gene.
-    measured = np.array([reach[assay] for assay in assays]) & np.isfinite(burden)[:, None]
+    measured = np.array([coverage_of[assay] for assay in assays]) & np.isfinite(burden)[:, None]
     mutated = table.matrix(samples, GENE.of(genes), 0) > 0
 
     column_of = {gene: at for at, gene in enumerate(genes)}
-    changes = [
-        name
-        for name in table.features
-        if name.startswith(HOTSPOT) and name.split(":")[1] in column_of
-    ]
+    hotspots = [name for name in table.features if name.startswith(HOTSPOT)]
+    changes = [name for name in hotspots if name.split(":")[1] in column_of]
     gene_of = np.array([column_of[name.split(":")[1]] for name in changes], int)
     row, change = table.positions("sample", samples), table.positions("feature", changes)
     row, change = row[(row >= 0) & (change >= 0)], change[(row >= 0) & (change >= 0)]

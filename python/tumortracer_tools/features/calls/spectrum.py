@@ -19,7 +19,7 @@ from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS
 from .readers.sbs96 import read_sbs96
 from .rows import FeatureRows, as_frame, from_matrix
 
-_KINDS = np.zeros((4, 4), np.int64)  # old and new base to its place in SUBSTITUTIONS
+_KINDS = np.zeros((4, 4), np.int64)  # old and new base to its index in SUBSTITUTIONS
 for _number, _kind in enumerate(SUBSTITUTIONS):
     _KINDS[LETTERS.index(_kind[0]), LETTERS.index(_kind[2])] = _number
 
@@ -55,7 +55,7 @@ def with_matrix(
 ) -> FeatureTable:
     """Replace the table's spectra with the matrix's, and add the samples that have no calls.
 
-    `listed` limits who is added and gives their assays; without it they have `assay`.
+    Only the samples in `listed` are added, with their assays; if it is None, all are, with `assay`.
     """
     matrix = read_sbs96(path)
     named = list(table.samples or listed or ())
@@ -73,16 +73,13 @@ def with_matrix(
         known = table.samples.get(name)
         # No record at all beside a counted spectrum means that the calls were not given.
         if known is None or (known.accounting.get("records read") == "0" and totals[name]):
-            facts = {"calls": "spectrum only"}
-            alone = SampleInfo(
-                known.assay if known else (listed or {}).get(name, assay), None, (), facts
-            )
+            sample_assay = known.assay if known else (listed or {}).get(name, assay)
+            alone = SampleInfo(sample_assay, None, (), {"calls": "spectrum only"})
             infos[name] = _noted(alone, totals[name])
 
     counts = matrix.to_numpy(np.int64)
-    rows = as_frame(
-        spectrum_rows(counts.reshape(-1, 6, 16).sum(axis=2), counts), list(matrix.index)
-    )
+    six = counts.reshape(-1, 6, 16).sum(axis=2)
+    rows = as_frame(spectrum_rows(six, counts), list(matrix.index))
     with_calls = table.select(name for name in infos if "calls" not in infos[name].accounting).rows
     with_calls = with_calls[~with_calls["feature"].str.startswith("sbs")]
     return combine([FeatureTable("calls", infos, with_calls), FeatureTable("calls", {}, rows)])

@@ -1,6 +1,6 @@
 """One ALT allele of a VCF line, and the many ways in which callers write its read counts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import isnan, nan
 from typing import NamedTuple
@@ -44,8 +44,7 @@ class Allele(NamedTuple):
 
     def _counts(self, column: VcfFields) -> Sequence[float]:
         """The reads of each allele, or nothing."""
-        for layout in _LAYOUTS:
-            counts = layout(column, self.alleles)
+        for counts in _possible_counts(column, self.alleles):
             if len(counts) == len(self.alleles) and not isnan(counts[self.number]):
                 return counts
         return []
@@ -69,7 +68,7 @@ def _called(genotype: str) -> frozenset[str]:
 
 @lru_cache(4096)
 def number(text: str) -> float:
-    """NaN for what can be no count, fraction or quality."""
+    """NaN unless the text could be a count, a fraction or a quality."""
     try:
         value = float(text)
     except ValueError:
@@ -86,50 +85,30 @@ def _numbers(text: str) -> Sequence[float]:
     return tuple(map(number, text.split(",")))
 
 
-def _flow_counts(column: VcfFields, alleles: list[str]) -> Sequence[float]:
-    """Ion Torrent calls from these; its AO can be 0 for a true indel."""
-    return _numbers(f"{column.get('FRO', '.')},{column['FAO']}") if "FAO" in column else []
+def _possible_counts(column: VcfFields, alleles: list[str]) -> Iterator[Sequence[float]]:
+    """The reads of each allele, by each way in which callers write them, the best way first."""
+    # Ion Torrent calls from these; its AO can be 0 for a true indel.
+    if "FAO" in column:
+        yield _numbers(f"{column.get('FRO', '.')},{column['FAO']}")
 
+    yield _numbers(column.get("AD", "."))
 
-def _depths(column: VcfFields, alleles: list[str]) -> Sequence[float]:
-    return _numbers(column.get("AD", "."))
-
-
-def _strelka_tiers(column: VcfFields, alleles: list[str]) -> Sequence[float]:
+    # Strelka gives two tiers of counts, of which the first is the stricter.
     keys = ["TAR", "TIR"] if column.get("TIR", ".") != "." else [f"{base}U" for base in alleles]
-    return [_numbers(column[key])[0] for key in keys if key in column]
+    yield [_numbers(column[key])[0] for key in keys if key in column]
 
-
-def _base_counts(column: VcfFields, alleles: list[str]) -> Sequence[float]:
-    """SomaticSniper counts A, C, G and T."""
+    # SomaticSniper counts A, C, G and T.
     by_base = dict(zip("ACGT", _numbers(column.get("BCOUNT", ".")), strict=False))
-    return [by_base[base] for base in alleles if base in by_base]
+    yield [by_base[base] for base in alleles if base in by_base]
 
+    # CaVEMan counts each base on each strand, in FAZ to RTZ.
+    if "FAZ" in column:
+        yield [sum(number(column.get(f"{way}{base}Z", ".")) for way in "FR") for base in alleles]
 
-def _stranded_base_counts(column: VcfFields, alleles: list[str]) -> Sequence[float]:
-    """CaVEMan counts each base on each strand, in FAZ to RTZ."""
-    if "FAZ" not in column:
-        return []
-    return [sum(number(column.get(f"{way}{base}Z", ".")) for way in "FR") for base in alleles]
-
-
-def _two_fields(column: VcfFields, alleles: list[str]) -> Sequence[float]:
-    """VarScan's AD is the ALT count alone, beside RD; FreeBayes has RO and AO."""
+    # VarScan's AD is the ALT count alone, beside RD; FreeBayes has RO and AO.
     ref, alt = ("RO", "AO") if "AO" in column else ("RD", "AD")
-    return [number(column.get(ref, ".")), *_numbers(column.get(alt, "."))]
+    yield [number(column.get(ref, ".")), *_numbers(column.get(alt, "."))]
 
-
-def _by_strand(column: VcfFields, alleles: list[str]) -> Sequence[float]:
-    counts = _numbers(column.get("DP4", "."))
-    return [sum(counts[:2]), sum(counts[2:])] if len(counts) == 4 else []
-
-
-_LAYOUTS = (
-    _flow_counts,
-    _depths,
-    _strelka_tiers,
-    _base_counts,
-    _stranded_base_counts,
-    _two_fields,
-    _by_strand,
-)
+    by_strand = _numbers(column.get("DP4", "."))
+    if len(by_strand) == 4:
+        yield [sum(by_strand[:2]), sum(by_strand[2:])]

@@ -87,7 +87,7 @@ class Caller:
     name: str
     sign: str  # a pattern that only its header matches
     rejects: Callable[[Allele], str] = _passing_is_enough  # why a call that passed FILTER is out
-    tumor_place: int | None = None  # where it always puts the tumour
+    tumor_place: int | None = None  # of the sample column in which it always puts the tumour
     is_paired: bool = True  # of two columns, the one that is not the tumour is its normal
     writes_two_files: bool = False
     has_normal: bool | None = False  # whether a normal was used, if the file shows none
@@ -140,7 +140,7 @@ OTHER = Caller("VCF", "", _by_genotype, is_paired=False, has_normal=None)
 
 
 def caller_of(header: str) -> Caller:
-    found = [caller for caller in CALLERS if re.search(caller.sign, header, re.MULTILINE)]
-    if found:
-        return found[0] if len(found) == 1 else MERGED
+    matching = [caller for caller in CALLERS if re.search(caller.sign, header, re.MULTILINE)]
+    if matching:
+        return matching[0] if len(matching) == 1 else MERGED
     return GERMLINE if re.search(GERMLINE.sign, header, re.MULTILINE) else OTHER

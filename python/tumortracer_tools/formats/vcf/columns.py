@@ -29,9 +29,9 @@ _NORMAL_WORD = re.compile(r"(?<![a-z])(normal|germline)(?![a-z])", re.IGNORECASE
 class SampleColumns:
     tumors: list[str]  # empty for a VCF of sites only
     normal: str | None = None
-    # Whether the lines also serve other tumours, so that a line need not be this one's call.
+    # Whether the file has other tumours too, so that a line need not be a call in this one.
     is_shared: bool = False
-    is_by_place: bool = False  # only the caller's habit says so, and the reads must bear it out
+    is_by_place: bool = False  # chosen by the caller's usual order, so the reads must confirm it
 
 
 def is_placeholder(column: str) -> bool:
@@ -46,30 +46,29 @@ def find_columns(
         return SampleColumns([])
     normals = _declared(_NORMAL_IN_HEADER, header, names) or _worded(names, _NORMAL_WORD)
     tumors = _declared(_TUMOR_IN_HEADER, header, names)
-    listing = ", ".join(names[:20])
     if asked is not None:
         if asked not in names:
+            listing = ", ".join(names[:20])
             raise InputError(f"has no column {asked!r}; its columns are {listing}", path)
         if asked in normals and len(names) > 1:
             raise InputError(f"says that its column {asked!r} is the normal", path)
         tumors, normals = [asked], [name for name in normals if name != asked]
-    every = names
+    with_rna = names
     if caller.appends_rna:
         names = names[:1] + [n for n in names[1:] if n in tumors or not _RNA_WORD.search(n)]
-    is_by_place = not tumors and (names != every or not _by_name(names, normals))
+    is_by_place = not tumors and (names != with_rna or not _by_name(names, normals))
     tumors = tumors or _by_name(names, normals)
     if not tumors and caller.tumor_place is not None and len(names) == 2 and not normals:
         tumors = [names[caller.tumor_place]]
     if not tumors:
-        raise unknown_tumor(every, path)
+        raise unknown_tumor(with_rna, path)
     others = [name for name in names if name not in tumors]
     declared = _declared(_TUMOR_IN_HEADER, header, names)
     if not normals and caller.is_paired and len(names) == 2 and len(declared) < 2:
         normals = others
     normals = [name for name in normals if name in others]
-    return SampleColumns(
-        tumors, next(iter(normals), None), len(names) - len(normals) > 1, is_by_place
-    )
+    is_shared = len(names) - len(normals) > 1
+    return SampleColumns(tumors, next(iter(normals), None), is_shared, is_by_place)
 
 
 def unknown_tumor(names: list[str], path: Path) -> InputError:
@@ -92,22 +91,21 @@ def has_normal(columns: SampleColumns, header: str, caller: Caller) -> bool | No
 
 
 def _declared(pattern: str, header: str, names: list[str]) -> list[str]:
-    found = {text.strip() for match in re.findall(pattern, header, re.MULTILINE) for text in match}
-    return [name for name in names if name in found]
+    declared = {
+        text.strip() for match in re.findall(pattern, header, re.MULTILINE) for text in match
+    }
+    return [name for name in names if name in declared]
 
 
 def _worded(names: list[str], word: re.Pattern[str]) -> list[str]:
     """The columns with this word, unless one has both, as `tumor_vs_normal` does."""
-    return [
-        name
-        for name in names
-        if word.search(name) and not (_TUMOR_WORD.search(name) and _NORMAL_WORD.search(name))
-    ]
+    worded = filter(word.search, names)
+    return [name for name in worded if not (_TUMOR_WORD.search(name) and _NORMAL_WORD.search(name))]
 
 
 def _by_name(names: list[str], normals: list[str]) -> list[str]:
     candidates = [name for name in names if name not in normals]
-    for found in (candidates, _worded(candidates, _TUMOR_WORD)):
-        if len(found) == 1:
-            return found
+    for possible in (candidates, _worded(candidates, _TUMOR_WORD)):
+        if len(possible) == 1:
+            return possible
     return []

@@ -4,7 +4,6 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
@@ -79,12 +78,12 @@ def open_vcf(path: Path, limit: Limit = STREAM) -> Iterator["Vcf"]:
         check_size(path, limit)
     if not is_bcf:
         with open_text(path, "replace", limit) as file:
-            yield Vcf.of(path, list(islice(file, len(header))), text_blocks(file))
+            yield Vcf(path, list(islice(file, len(header))), text_blocks(file))
     else:
         with quiet_htslib():
             lines = _bcf_lines(path)
             header = next(lines).splitlines(keepends=True)
-            yield Vcf.of(path, header, iter(lambda: "".join(islice(lines, 10_000)), ""))
+            yield Vcf(path, header, iter(lambda: "".join(islice(lines, 10_000)), ""))
 
 
 def _bcf_lines(path: Path) -> Iterator[str]:
@@ -98,26 +97,21 @@ def _bcf_lines(path: Path) -> Iterator[str]:
         raise InputError("is truncated or corrupt", path) from error
 
 
-@dataclass
 class Vcf:
-    path: Path
-    header: str  # the meta lines
-    names: list[str]  # of the sample columns
-    header_lines: int
-    blocks: Iterator[str]  # many lines at a time
-    skipped: int = 0
+    """`header` has the meta lines, and `names` the names of the sample columns."""
 
-    @classmethod
-    def of(cls, path: Path, header: list[str], blocks: Iterator[str]) -> "Vcf":
+    def __init__(self, path: Path, header: list[str], blocks: Iterator[str]) -> None:
         *meta, columns = header
         if "\ufffd" in columns:
             raise InputError(f"its line of columns {NOT_UTF8}", path)
-        names = [name.strip('" ') for name in columns.rstrip().split("\t")[9:]]
-        if len(set(names)) < len(names):
+        self.names = [name.strip('" ') for name in columns.rstrip().split("\t")[9:]]
+        if len(set(self.names)) < len(self.names):
             raise InputError("has two sample columns of one name", path)
         # A spreadsheet quotes some lines.
-        text = "\n".join(line.strip().removeprefix('"') for line in meta)
-        return cls(path, text, names, len(header), blocks)
+        self.header = "\n".join(line.strip().removeprefix('"') for line in meta)
+        self.path, self.header_lines, self._blocks = path, len(header), blocks
+        self._width = 9 + len(self.names) if self.names else 8
+        self.skipped = 0
 
     @property
     def contig_lengths(self) -> dict[str, int]:
@@ -126,7 +120,7 @@ class Vcf:
     @property
     def body(self) -> Iterator[str]:
         """The lines below the header, many at a time, each with its end."""
-        for text in self.blocks:
+        for text in self._blocks:
             if not text.endswith("\n") and not self._is_whole(text.rpartition("\n")[2]):
                 raise InputError("is truncated: it ends within a record", self.path)
             yield text if text.endswith("\n") else text + "\n"
@@ -155,10 +149,6 @@ class Vcf:
         parts = re.split("[/|]" if key == "GT" else ",", value)
         return value == "." or (all(parts) and len(parts) >= wanted)
 
-    @property
-    def _width(self) -> int:
-        return 9 + len(self.names) if self.names else 8
-
     def variant_lines(self, coding_only: bool) -> Iterator[str]:
         """With `coding_only`, a large file gives only the lines that may be coding."""
         blocks, first, count = self._variants(), [], 0
@@ -171,7 +161,7 @@ class Vcf:
             yield from kept
 
     def _variants(self) -> Iterator[tuple[NDArray[np.object_], NDArray[np.void]]]:
-        """The lines that hold a variant, and their sites. Any that is no record must be blank."""
+        """The lines that hold a variant, and their sites. Each line must be a record or blank."""
         done = self.header_lines
         for text in self.body:
             lines = text.split("\n")
@@ -189,7 +179,7 @@ class Vcf:
 
 
 def _sites(lines: list[str], columns: int) -> NDArray[np.void] | None:
-    """None unless all are records. This sets the speed for a whole genome."""
+    """None if any line is not a record. Reading a whole genome spends most of its time here."""
     # Before 2.3, numpy only warns as it takes a spreadsheet's 1.4E+08 for a whole number.
     with suppress(ValueError), warnings.catch_warnings(action="error"):
         sites = np.loadtxt(lines, _SITE, None, "\t", usecols=(0, 1, 3, 4, columns - 1), ndmin=1)
@@ -199,7 +189,7 @@ def _sites(lines: list[str], columns: int) -> NDArray[np.void] | None:
 
 
 def _near_genes(sites: NDArray[np.void]) -> Mask:
-    """Which may be coding, on either build."""
+    """The sites that may be coding on either build."""
     indices = {name: index for index, name in enumerate(CHROMOSOMES)}
     contig = Texts.of(sites["contig"]).map(
         lambda name: indices.get(chromosome(name.strip('"')) or "", -1), int

@@ -22,8 +22,7 @@ _NOT_SOMATIC = re.compile(
     r"|wildtype|reference|none|uncalled|posttranscriptionalmodification"
 )
 _REJECTED = re.compile("fail(ed)?|reject(ed)?|art[ie]fact|falsepositive")
-_DISPROVED = {"invalid", "redacted", "wildtype", "testedandnotverified", "testedandnotvalid"}
-_DISPROVED |= {"falsepositive"}
+_DISPROVED = re.compile("invalid|redacted|wildtype|testedandnot(verified|valid)|falsepositive")
 _ACCEPTED = re.compile("pass(ed)?|keep|accept(ed)?|(strong|likely|putative|probable)?somatic")
 _VERDICT = re.compile(
     rf"{_REJECTED.pattern}|{_ACCEPTED.pattern}|((likely|putative|probable)\W?_?)?(germline|somatic)"
@@ -53,7 +52,7 @@ def by_filter(text: str) -> str:
 
 @lru_cache(4096)
 def by_allele_filter(text: str, allele: int = 1, alleles: int = 1) -> str:
-    """GATK's AS_FilterStatus. Once a line is split by allele, only a wholly failed one is known."""
+    """GATK's AS_FilterStatus. If it does not list this line's alleles, all must have failed."""
     parts = re.split(r"\||_%7C_", text)
     if len(parts) == 1 and alleles > 1:
         parts = text.split(",")
@@ -90,7 +89,7 @@ def plainly_rejects(text: str) -> str:
 
 
 def by_validation(text: str) -> str:
-    return FAILED if _letters(text) in _DISPROVED else ""
+    return FAILED if _DISPROVED.fullmatch(_letters(text)) else ""
 
 
 def _letters(text: str) -> str:

@@ -18,10 +18,10 @@ from .selection import feature_scales, surplus_deviance
 from .spectrum import spectrum_definitions
 
 _FEWEST_PATIENTS, _MOST_HOTSPOTS, _MOST_TRUNCATED = 6, 1600, 200
-# These many of the genes that say most also get an input for being unmeasured, for a second hit
-# and for their allele fraction.
+# The most informative genes also get an input for being unmeasured, for a second hit and for
+# their allele fraction.
 _MAIN_GENES = 60
-_HYPERMUTATED = 30  # mutated cancer genes, in which number every codon of a long gene recurs
+_HYPERMUTATED = 30  # mutated cancer genes; in such tumours, passengers recur by chance
 
 _VARIABLES = {
     "burden": "fill(stated_burden, 0)",
@@ -137,13 +137,15 @@ def choose(training: TrainingSet) -> Chosen:
         },
         _VARIABLES,
     ) | spectrum_definitions((mean_spectrum / mean_spectrum.sum()).round(6).tolist())
-    owners = {
+    genes_by_input = {
         "truncations": [name.split(":")[1] for name in truncated],
         "mutated_hotspots": [gene_of(name) for name in hot],
         "named_changes": [name.split(":")[1] for name in named],
     }
     return Chosen(
-        definitions, genes, {name: indices_in(symbols, genes) for name, symbols in owners.items()}
+        definitions,
+        genes,
+        {name: indices_in(symbols, genes) for name, symbols in genes_by_input.items()},
     )
 
 
@@ -152,8 +154,8 @@ def _recurrent(training: TrainingSet, rows: Mask, genes: list[str]) -> tuple[lis
     table, samples = training.cohort.tables["calls"], list(training.labels.index[rows])
     changes, row, feature = listed_changes(table, samples, genes)
     hotspots = pd.Series([change.wider_hotspots for change in changes], dtype=object)
-    hits = pd.DataFrame({"row": row, "place": hotspots.to_numpy()[feature]}).explode("place")
-    counts = hits.drop_duplicates()["place"].value_counts()
+    hits = pd.DataFrame({"row": row, "hotspot": hotspots.to_numpy()[feature]}).explode("hotspot")
+    counts = hits.drop_duplicates()["hotspot"].value_counts()
     known = set(genes)
     named = [
         name

@@ -14,7 +14,7 @@ from tumortracer_tools.features.names import HOTSPOT
 from tumortracer_tools.features.table import FeatureTable
 
 _CHANGE = re.compile(rf"{HOTSPOT}(.+):c\.(-?\d+)([+-]\d+)?(?:([ACGT]>[ACGT])|(del|ins)(\d+))")
-# Callers place an indel anywhere within a repeat, so indels are pooled over a window of bases.
+# Callers column_of an indel anywhere within a repeat, so indels are pooled over a window of bases.
 _INDEL_WINDOW = 60
 _STRETCH = 200  # bases, about one protein domain
 DOUBLETS = ("both C>T", "both C>A", "other")
@@ -40,7 +40,7 @@ class Change(NamedTuple):
 
     @property
     def wider_hotspots(self) -> tuple[str, ...]:
-        """`hotspots`, and looser ones, in which the changes that never recur add up."""
+        """`hotspots`, and wider groups that pool the changes which are too rare alone."""
         if self.gene == TERT_PROMOTER:
             return self.hotspots
         effect = "disrupted" if self.disruptive else "altered"
@@ -96,14 +96,13 @@ def count_changes(
     table: FeatureTable, samples: Sequence[str], keys: Sequence[str], genes: Collection[str] | None
 ) -> Matrix:
     """Samples by `keys`: each change adds one to every key that it has."""
-    place = {name: at for at, name in enumerate(keys)}
+    column_of = {name: at for at, name in enumerate(keys)}
     changes, row, feature = listed_changes(table, samples, genes)
-    targets = [[place[key] for key in change.keys if key in place] for change in changes]
+    targets = [[column_of[key] for key in change.keys if key in column_of] for change in changes]
     counts = np.zeros((len(samples), len(keys)), np.float32)
     for nth in range(max(map(len, targets), default=0)):
-        column = np.array([columns[nth] if nth < len(columns) else -1 for columns in targets])[
-            feature
-        ]
+        nth_targets = np.array([columns[nth] if nth < len(columns) else -1 for columns in targets])
+        column = nth_targets[feature]
         np.add.at(counts, (row[column >= 0], column[column >= 0]), 1)
     return counts
 
@@ -111,7 +110,7 @@ def count_changes(
 def count_doublets(
     table: FeatureTable, samples: Sequence[str], names: Sequence[str], genes: Collection[str] | None
 ) -> Matrix:
-    """Samples by `names`, of DOUBLETS. The table's own counts take in genes beyond `genes`."""
+    """Samples by `names`, of DOUBLETS. Unlike the table's counts, these cover only `genes`."""
     changes, row, feature = listed_changes(table, samples, genes)
     is_coding_substitution = np.array(
         [not (c.length or c.disruptive or c.gene == TERT_PROMOTER) for c in changes], bool

@@ -32,10 +32,8 @@ def on_random_panels(table: FeatureTable, rng: Generator) -> FeatureTable:
     designs[:, -1] = chance(rng, 0.5, _SIMULATED_PANELS)
     assays: dict[tuple[Assay, int], Assay] = {}
     infos = {}
-    for name, design in zip(
-        samples, rng.integers(_SIMULATED_PANELS, size=len(samples)), strict=True
-    ):
-        info = table.samples[name]
+    drawn = rng.integers(_SIMULATED_PANELS, size=len(samples))
+    for (name, info), design in zip(table.samples.items(), drawn, strict=True):
         if (info.assay, design) not in assays:
             covered = filter(info.assay.measures, np.array(genes)[designs[design]].tolist())
             assays[info.assay, design] = Assay("simulated", "panel", frozenset(covered))
@@ -48,11 +46,11 @@ def on_random_panels(table: FeatureTable, rng: Generator) -> FeatureTable:
 def _cut_down(
     table: FeatureTable, genes: Sequence[str], covered: Mask, counts: Array, rng: Generator
 ) -> FeatureTable:
-    """Genes' rows go with the panel, and counts of all the calls are thinned to what is left."""
+    """Drop the rows of genes outside the panel, and thin the overall counts to match."""
     samples, features = list(table.samples), table.features
     row, feature = table.positions("sample", samples), table.positions("feature", features)
-    place = {gene: at for at, gene in enumerate(genes)}
-    gene = np.array([place.get(name.split(":")[1], -1) for name in features])[feature]
+    column_of = {gene: at for at, gene in enumerate(genes)}
+    gene = np.array([column_of.get(name.split(":")[1], -1) for name in features])[feature]
     totals = (names.BURDEN, names.COUNT, names.SBS6, names.SBS96)
     is_total = np.array([name.startswith(totals) for name in features])[feature]
     left = (counts * covered).sum(axis=1)

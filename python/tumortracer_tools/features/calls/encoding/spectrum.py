@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
-from tumortracer_tools.arrays import Matrix
+from tumortracer_tools.arrays import Mask, Matrix
 from tumortracer_tools.features.encoding.definitions import Definitions
 from tumortracer_tools.genome.substitutions import CONTEXTS
 
-# Classes that one process dominates. Their sum is informative long before any one class is.
+# Classes that one process dominates. With few calls, their sum says more than any one class.
 PROCESSES = {
     "ageing": r".\[C>T\]G",
     "APOBEC C>T": r"T\[C>T\][AT]",
@@ -25,8 +26,9 @@ PROCESSES = {
 }
 
 
-def matching(pattern: str) -> list[bool]:
-    return [re.fullmatch(pattern, context) is not None for context in CONTEXTS]
+@cache
+def matching(pattern: str) -> Mask:
+    return np.array([re.fullmatch(pattern, context) is not None for context in CONTEXTS])
 
 
 def mixture(weights: Mapping[str, float]) -> Matrix:

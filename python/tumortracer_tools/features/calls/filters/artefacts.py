@@ -1,6 +1,6 @@
 """Formalin (C>T) and oxidation (G>T) artefacts, which would pass for sunlight and tobacco.
 
-A tumour's own calls have much the same spectrum at every allele fraction, while damage adds its own
+A tumour's true calls have much the same spectrum at every allele fraction, while damage adds its
 spectrum at low fractions only. A hypothesis is a tumour spectrum and perhaps a second spectrum that
 joins it below some fraction: damage, or a subclone. Each sample weighs all hypotheses by how well
 they predict the classes of its calls, given their fractions. No clonal call is an artefact.
@@ -36,15 +36,8 @@ _PROCESSES = {  # with the share of tumours in which each stands out
 }
 _EXPOSURES = (0.4, 0.75, 1.0)
 _FORMALIN = (0.07, 0.07, 0.31, 0.26, 0.29, 0, 0)
-_REPAIRED_FORMALIN = (
-    0.25,
-    0.25,
-    0.17,
-    0.16,
-    0.17,
-    0,
-    0,
-)  # uracil glycosylase leaves methylated CpGs
+# Repair with uracil glycosylase leaves the damage at methylated CpGs.
+_REPAIRED_FORMALIN = (0.25, 0.25, 0.17, 0.16, 0.17, 0, 0)
 _OXIDATION = (0, 0, 0, 0, 0, 1, 0)
 _DAMAGE = (  # with the share of samples that have each
     (_FORMALIN, 0.02),
@@ -53,8 +46,8 @@ _DAMAGE = (  # with the share of samples that have each
     (tuple(np.add(_FORMALIN, _OXIDATION) / 2), 0.002),
 )
 _SUBCLONE_PRIOR, _UNLISTED_PRIOR = 0.2, 0.1
-# The fraction at which the second spectrum fades, and its calls for each of the first below that.
-_REACHES = np.geomspace(0.002, 0.16, 13)
+# The fraction above which the second spectrum dies out, and its odds against the first below that.
+_CUTOFFS = np.geomspace(0.002, 0.16, 13)
 _DAMAGE_ODDS, _SUBCLONE_ODDS = (2, 6, 20, 100, 500), (10,)
 
 _EDGES = np.geomspace(0.002, 0.35, 28)  # of the bins of fractions; one more bin is for none
@@ -88,16 +81,16 @@ def artefact_probability(changes: pd.DataFrame, fraction: Floats32, trusted: Mas
     # Fewer suspects could not outweigh the prior, and most panels have fewer.
     rows = np.flatnonzero((np.bincount(sample, is_suspect) >= 4)[sample])
     rows = rows[np.argsort(sample[rows], kind="stable")]
-    owner = pd.factorize(sample[rows])[0]
+    numbered = pd.factorize(sample[rows])[0]
     probability = np.zeros(len(changes), np.float32)
-    for block in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(owner // _BLOCK)) + 1):
+    for block in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(numbered // _BLOCK)) + 1):
         if len(block):
-            samples, cells = owner[block] % _BLOCK, cell[rows[block]]
+            samples, cells = numbered[block] % _BLOCK, cell[rows[block]]
             probability[rows[block]] = _damage_by_cell(samples, cells)[samples, cells]
     certain = pd.Series(np.where(kind == _OTHER, fraction, np.nan)[rows])
-    median = certain.groupby(owner).transform("median").fillna(1).to_numpy()
+    median = certain.groupby(numbered).transform("median").fillna(1).to_numpy()
     probability[rows[fraction[rows] >= (_CLONAL_SHARE * median).clip(*_CLONAL_BOUNDS)]] = 0
-    return probability.round(3)  # so that the batch decides nothing
+    return probability.round(3)  # so that rounding errors do not vary with the other samples
 
 
 def _classes(changes: pd.DataFrame) -> Ints:
@@ -127,11 +120,11 @@ def _damage_by_cell(sample: Ints, cell: Ints) -> Floats32:
 
 
 def _unlisted_spectrum_score(counts: Floats32) -> Floats32:
-    """No damage, and whatever spectrum the sample shows, at the price that BIC asks for it."""
+    """The score of no damage and a spectrum fitted to the sample, less the BIC penalty."""
     with_and_without_context = np.column_stack([counts[:, :_C_TO_A].sum(1), counts[:, _C_TO_T]])
     fit = _best_log_likelihood(counts) - _best_log_likelihood(with_and_without_context)
-    price = (len(_BACKGROUND) - 1) / 2 * np.log1p(counts.sum(axis=1))
-    return np.asarray(np.log(_UNLISTED_PRIOR) + fit - price, np.float32)
+    penalty = (len(_BACKGROUND) - 1) / 2 * np.log1p(counts.sum(axis=1))
+    return np.asarray(np.log(_UNLISTED_PRIOR) + fit - penalty, np.float32)
 
 
 def _best_log_likelihood(counts: Floats32) -> Floats32:
@@ -152,20 +145,21 @@ def _hypotheses() -> _Hypotheses:
         (_DAMAGE, _DAMAGE_ODDS, True, 1),
         (processes, _SUBCLONE_ODDS, False, _SUBCLONE_PRIOR),
     ):
-        scale /= len(all_odds) * len(_REACHES)
+        scale /= len(all_odds) * len(_CUTOFFS)
         seconds += [
-            (spectrum, odds, reach, is_damage, prior * scale)
-            for (spectrum, prior), odds, reach in product(spectra, all_odds, _REACHES)
+            (spectrum, odds, cutoff, is_damage, prior * scale)
+            for (spectrum, prior), odds, cutoff in product(spectra, all_odds, _CUTOFFS)
         ]
     tumour, tumour_prior = (np.array(part, np.float32) for part in zip(*tumours, strict=True))
-    second, most, fades, damages, second_prior = (
+    second, low_odds, cutoffs, damages, second_prior = (
         np.array(part, np.float32) for part in zip(*seconds, strict=True)
     )
     tumour, second = (np.c_[shares, shares[:, :_C_TO_A].sum(1)] for shares in (tumour, second))
 
     middles = np.array([0, *np.sqrt(_EDGES[1:] * _EDGES[:-1]), 1, 0], np.float32)
     # Second spectra by bins by classes; then tumours by those.
-    ratio = most[:, None, None] * np.exp(-((middles / fades[:, None]) ** 3).clip(max=30))[..., None]
+    decay = np.exp(-((middles / cutoffs[:, None]) ** 3).clip(max=30))
+    ratio = low_odds[:, None, None] * decay[..., None]
     added = ratio * second[:, None]
     both = tumour[:, None, None] + added
     return _Hypotheses(

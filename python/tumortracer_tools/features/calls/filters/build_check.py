@@ -7,19 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.arrays import Ints, Mask
+from tumortracer_tools.arrays import Mask
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls.changes import mismatches
 from tumortracer_tools.features.calls.readers.records import CallFile
-from tumortracer_tools.genome.builds import (
-    BUILDS,
-    CHROMOSOMES,
-    Build,
-    build_named,
-    build_with_lengths,
-    chromosome,
-    is_toy,
-)
+from tumortracer_tools.genome import builds
+from tumortracer_tools.genome.builds import BUILDS, CHROMOSOMES, Build, chromosome
 from tumortracer_tools.genome.sequence import UNKNOWN, Reference
 from tumortracer_tools.genome.transcripts import transcripts
 
@@ -40,19 +33,19 @@ def settle_genome(
 ) -> Genome:
     declared = [(file.contig_lengths, file.path) for file in files if file.contig_lengths]
     declared += [(reference.lengths, reference.path)] if reference else []
-    if declared and all(is_toy(lengths) for lengths, _ in declared):
+    if declared and all(builds.is_toy(lengths) for lengths, _ in declared):
         names = (chromosome(name) or name for lengths, _ in declared for name in lengths)
         return Genome(None, tuple(dict.fromkeys(names)), is_toy=True)
 
-    shared: list[tuple[Build, str]] = [(build, "--build says")] if build else []
+    stated: list[tuple[Build, str]] = [(build, "--build says")] if build else []
     if reference:
-        if (found := reference.build or _by_lengths(reference.lengths, reference.path)) is None:
+        actual = reference.build or _by_lengths(reference.lengths, reference.path)
+        if actual is None:
             raise InputError("has no whole human chromosome, as the calls need", reference.path)
-        if build and found != build:
-            raise InputError(
-                f"has the lengths of {found}, but --build says {build}", reference.path
-            )
-        shared.append((found, f"the reference {reference.path} is"))
+        if build and actual != build:
+            cause = f"has the lengths of {actual}, but --build says {build}"
+            raise InputError(cause, reference.path)
+        stated.append((actual, f"the reference {reference.path} is"))
     for file in files:
         claims = list(_claims(file))
         if not (claims or build or reference) and (len(file.calls) or file.skipped):
@@ -60,23 +53,23 @@ def settle_genome(
                 "does not say its genome build; give --build or --reference", file.path
             )
         for claimed, how in claims:
-            if shared and claimed != shared[0][0]:
-                raise InputError(f"{how} {claimed}, but {shared[0][1]} {shared[0][0]}", file.path)
-            shared.append((claimed, f"{file.path} also has calls on"))
-    return Genome(shared[0][0] if shared else None)
+            if stated and claimed != stated[0][0]:
+                raise InputError(f"{how} {claimed}, but {stated[0][1]} {stated[0][0]}", file.path)
+            stated.append((claimed, f"{file.path} also has calls on"))
+    return Genome(stated[0][0] if stated else None)
 
 
 def _claims(file: CallFile) -> Iterator[tuple[Build, str]]:
     if build := _by_lengths(file.contig_lengths, file.path):
         yield build, "its contig lengths are those of"
     for name in file.build_names:
-        if (build := build_named(name)) is None:
+        if (build := builds.build_named(name)) is None:
             raise InputError(f"is on the build {name[:40]!r}, not GRCh37 or GRCh38", file.path)
         yield build, "its build column says"
 
 
 def _by_lengths(lengths: Mapping[str, int], path: Path) -> Build | None:
-    build = build_with_lengths(lengths)
+    build = builds.build_with_lengths(lengths)
     if build is None and any(map(chromosome, lengths)):
         raise InputError("its chromosome lengths are not those of GRCh37 or GRCh38", path)
     return build
@@ -92,23 +85,17 @@ def coding_on(changes: pd.DataFrame, build: Build) -> Mask:
     return coding
 
 
-@dataclass(frozen=True)
 class Fit:
     """Counts of changes by sample, which show a wrong build even where no header does."""
 
-    build: Build | None
-    reference: Reference | None
-    counts: Mapping[str, Ints]
-
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         changes: pd.DataFrame,
         here: Mask,
         samples: int,
         build: Build | None,
         reference: Reference | None,
-    ) -> "Fit":
+    ) -> None:
         """`here` marks the changes that are coding on `build`."""
         sample = changes["sample"].to_numpy()
         there = coding_on(changes, _other(build)) if build else here
@@ -122,8 +109,8 @@ class Fit:
             "annotated": annotated,
             "astray": annotated & ~here,
         }
-        counts = {key: np.bincount(sample[g], minlength=samples) for key, g in groups.items()}
-        return cls(build, reference, counts)
+        self.counts = {key: np.bincount(sample[g], minlength=samples) for key, g in groups.items()}
+        self.build, self.reference = build, reference
 
     def fault(self, samples: Sequence[int], skipped: int = 0) -> str | None:
         """Why these samples' calls cannot be on this build, if they cannot."""
@@ -136,7 +123,7 @@ class Fit:
                 f"{wrong} of {checked} reference bases differ from {self.reference.path.name}, "
                 "so the calls are on another genome build, or their positions do not count from 1"
             )
-        # A genome's calls are coding on either build equally often, and seldom on any.
+        # A whole genome's calls are seldom coding, and by chance about as often on either build.
         beyond_chance = there - here > 4 * (there + here) ** 0.5
         if there >= max(3, 4 * here) and (beyond_chance or 2 * there >= total + skipped):
             return (

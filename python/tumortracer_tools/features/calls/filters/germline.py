@@ -10,7 +10,7 @@ import pandas as pd
 from tumortracer_tools.arrays import Floats, Ints
 from tumortracer_tools.genome.transcripts import POSITION_BITS, locus
 
-# A person's coding variants that the shipped table lacks, for each that it has.
+# How many rare coding variants a person has for each common one in the shipped table.
 RARE_PER_COMMON = 0.08
 _MOST_RARE_PER_COMMON = 0.3
 # About the chance that a tumour has a given passenger mutation. A variant that people carry more
@@ -76,9 +76,9 @@ def _profiles(common: pd.DataFrame, loci: Ints) -> Floats:
     running = np.cumsum(np.pad(each, ((1, 0), (0, 0))), axis=0)
 
     starts, contig = common["start"].to_numpy(), loci >> POSITION_BITS
-    place = np.searchsorted(starts, loci)
-    first = np.maximum(place - _NEIGHBOURS, np.searchsorted(starts, locus(contig, 0)))
-    last = np.minimum(place + _NEIGHBOURS, np.searchsorted(starts, locus(contig + 1, 0)))
+    index = np.searchsorted(starts, loci)
+    first = np.maximum(index - _NEIGHBOURS, np.searchsorted(starts, locus(contig, 0)))
+    last = np.minimum(index + _NEIGHBOURS, np.searchsorted(starts, locus(contig + 1, 0)))
     nearby = running[last] - running[first] + counts / counts.sum()
     # A variant is as likely to be on either copy, and a rare one is seldom on both.
     is_whole = _GRID > 0.95

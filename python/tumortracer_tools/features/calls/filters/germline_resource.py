@@ -25,7 +25,7 @@ from .ledger import Ledger
 def resource_frequencies(path: Path, changes: pd.DataFrame, build: Build) -> Floats32:
     """Each change's AF in the resource, or NaN. Without an index, the whole file is read."""
     has_index = any(Path(f"{path}.{ending}").is_file() for ending in ("tbi", "csi"))
-    # htslib has no limits. Only a large resource, of which an index gives a little, goes unseen.
+    # htslib sets no size limits, so check first, unless an index spares reading a large file.
     read_header(path)
     if not has_index or path.stat().st_size < SMALL.size:
         check_size(path, STREAM)
@@ -55,8 +55,8 @@ def _check(header: pysam.VariantHeader, build: Build, path: Path) -> None:
     if "AF" not in header.info:
         raise InputError("has no AF field in INFO, which a germline resource needs", path)
     lengths = {str(name): contig.length for name, contig in header.contigs.items() if contig.length}
-    if lengths and (found := build_with_lengths(lengths)) != build:
-        raise InputError(f"is on {found or 'another genome'}, but the calls are on {build}", path)
+    if lengths and (actual := build_with_lengths(lengths)) != build:
+        raise InputError(f"is on {actual or 'another genome'}, but the calls are on {build}", path)
 
 
 def _frequencies(record: pysam.VariantRecord) -> tuple[float | None, ...]:

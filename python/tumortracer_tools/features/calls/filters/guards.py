@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.arrays import Floats32, Ints, Mask
+from tumortracer_tools.arrays import Floats, Floats32, Ints, Mask
 from tumortracer_tools.features.calls.changes import UNPLACED, UNREADABLE
 from tumortracer_tools.genome.builds import AUTOSOMES
 from tumortracer_tools.genome.codons import Effect
@@ -36,7 +36,7 @@ def unusable_problems(by_reason: Mapping[str, list[int]]) -> dict[int, str]:
 
 
 def panel_problems(sample: Ints, on_panel: Mask, samples: int) -> dict[int, str]:
-    """`sample` and `on_panel` describe every event; only those without an assay matter."""
+    """Samples whose calls look like a panel's. `sample` and `on_panel` describe each event."""
     total = np.bincount(sample, minlength=samples)
     inside = np.bincount(sample[on_panel], minlength=samples)
     enough = np.minimum(PANEL_SHARE * total, PANEL_SHARE_OF_MANY * total + PANEL_MARGIN)
@@ -70,7 +70,7 @@ def gap_problems(sample: Ints, gene: Ints, genes: Transcripts, samples: int) -> 
 
 
 def germline_problems(
-    events: pd.DataFrame, fraction: Floats32, megabases: list[float]
+    events: pd.DataFrame, fraction: Floats32, megabases: Floats
 ) -> dict[int, str]:
     """`fraction` is each event's allele fraction in the tumour, NaN where it is not given."""
     sample = events["sample"].to_numpy()
@@ -87,20 +87,17 @@ def germline_problems(
         (measured >= MIN_GERMLINE_CALLS)
         & (inherited >= 0.7 * measured)
         & (whole >= 0.15 * measured)
-        & ((total >= GERMLINE_PER_MEGABASE * np.array(megabases)) | (silent >= 0.45 * total))
+        & ((total >= GERMLINE_PER_MEGABASE * megabases) | (silent >= 0.45 * total))
     )
     # Three standard errors, so that a small sample does not trip it by chance.
     by_silence = silent > GERMLINE_SILENT_SHARE * total + 1.5 * np.sqrt(total)
     by_silence &= total >= MIN_GERMLINE_CALLS
-    problems = {
-        number: f"{silent[number]} of {total[number]} coding calls are silent"
-        for number in np.flatnonzero(by_silence).tolist()
-    } | {
-        number: f"{inherited[number]} of {measured[number]} coding calls have an allele fraction "
-        "near 0.5 or 1"
-        for number in np.flatnonzero(by_fraction).tolist()
-    }
-    return {
-        number: f"the calls look germline ({sign}); give filtered somatic calls"
-        for number, sign in problems.items()
-    }
+    problems = {}
+    for number in np.flatnonzero(by_fraction | by_silence).tolist():
+        if by_fraction[number]:
+            count_text = f"{inherited[number]} of {measured[number]}"
+            sign = f"{count_text} coding calls have an allele fraction near 0.5 or 1"
+        else:
+            sign = f"{silent[number]} of {total[number]} coding calls are silent"
+        problems[number] = f"the calls look germline ({sign}); give filtered somatic calls"
+    return problems

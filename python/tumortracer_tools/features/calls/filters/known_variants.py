@@ -16,7 +16,7 @@ _KEY = {"start": 1 << 38, "removed": 256, "added": 256, "ref": 5, "alt": 4}
 
 
 def variant_keys(changes: pd.DataFrame) -> Ints:
-    """One number a change, in genome order. An indel is known by its place and lengths alone."""
+    """One number a change, in genome order. An indel is known by its locus and lengths alone."""
     fields = changes[list(_KEY)].assign(alt=changes["alt"] * is_substitution(changes))
     columns = tuple(fields[name].to_numpy() for name in _KEY)
     return np.asarray(np.ravel_multi_index(columns, tuple(_KEY.values()), mode="clip"))

@@ -7,6 +7,7 @@ import numpy as np
 from tumortracer_tools.arrays import Floats32, Mask
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.calls.readers.records import CallFile, Calls, allele_fraction
+from tumortracer_tools.features.options import FeatureOptions
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,14 @@ class ReadFilter:
     def fails(self, calls: Calls) -> Mask:
         """A call that lacks the measure passes."""
         values = self._measure(calls)
-        return np.asarray(
-            values < self.limit if self.option.startswith("min") else values > self.limit
-        )
+        return values < self.limit if self.option.startswith("min") else values > self.limit
+
+
+def read_filters(options: FeatureOptions) -> list[ReadFilter]:
+    limits = {
+        "min-tumor-af": options.min_tumor_af,
+        "min-tumor-reads": options.min_tumor_reads,
+        "max-normal-af": options.max_normal_af,
+        "max-normal-reads": options.max_normal_reads,
+    }
+    return [ReadFilter(option, limit) for option, limit in limits.items() if limit is not None]

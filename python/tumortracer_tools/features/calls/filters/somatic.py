@@ -1,4 +1,4 @@
-"""Keeping the tumour's own calls: not the patient's, the blood's or the laboratory's."""
+"""Removing the calls that are not the tumour's: germline variants, blood clones and artefacts."""
 
 from pathlib import Path
 
@@ -26,11 +26,12 @@ OXIDATION = "oxidation artefact"
 INHERITED = "likely germline"
 HAEMATOPOIESIS = "likely clonal haematopoiesis"
 MISMAPPED = "clustered, likely mismapped"
+REASONS = (FORMALIN, OXIDATION, COMMON, INHERITED, HAEMATOPOIESIS, MISMAPPED)
 
 COMMON_FREQUENCY = 0.01
 # About one somatic call in a thousand is a common variant by chance.
 _FEWEST_COMMON, _LEAST_COMMON_SHARE = 5, 0.15
-_FEWEST_MISTAKEN = 10  # true calls removed and artefacts kept, for them to skew a spectrum
+_FEWEST_MISTAKEN = 10  # it takes this many wrongly kept or removed calls to skew a spectrum
 _BLOOD_GENES = ("DNMT3A", "TET2", "ASXL1", "PPM1D", "JAK2", "SF3B1", "SRSF2", "GNB1")
 _BLOOD_FRACTION = 0.1
 _NEAR_HOTSPOT, _CLUSTER = 6, 50_000  # bases
@@ -40,7 +41,7 @@ _STRAY_IN_CANCER_GENES, _STRAY_ELSEWHERE = 0.005, 0.01
 
 
 class SomaticFilter:
-    """Building it enters what it removes in the ledger; `changes` is what remains."""
+    """Filters as it is built: removals go in the ledger, and `changes` is what remains."""
 
     def __init__(
         self,
@@ -53,8 +54,9 @@ class SomaticFilter:
         self._cohort, self._changes, self._build, self._ledger = cohort, changes, build, ledger
         self._record, self._sample = changes["record"].to_numpy(), changes["sample"].to_numpy()
         self._keys = known.variant_keys(changes)
-        genes, start = transcripts(build), changes["start"].to_numpy()
-        self._change, piece = genes.overlaps(start, start + changes["removed"].to_numpy().clip(1))
+        genes, self._start = transcripts(build), changes["start"].to_numpy()
+        end = self._start + changes["removed"].to_numpy().clip(1)
+        self._change, piece = genes.overlaps(self._start, end)
         self._gene = genes.gene[piece]
         self._coding = self._in_genes(np.ones(len(genes.symbol), bool))
         self._in_cancer_gene = self._in_genes(genes.is_cancer_gene)
@@ -68,22 +70,17 @@ class SomaticFilter:
         has_normal = np.array([claims == {True} for claims in said], bool)
         if germline_resource:
             # Only this needs pysam, which is slow to import.
-            from .germline_resource import (
-                resource_frequencies,
-            )
+            from .germline_resource import resource_frequencies
 
             asked = self._coding & ~has_normal[self._sample]
-            found = resource_frequencies(germline_resource, changes[asked], build)
-            self._frequency[asked] = np.fmax(self._frequency[asked], found)
+            in_resource = resource_frequencies(germline_resource, changes[asked], build)
+            self._frequency[asked] = np.fmax(self._frequency[asked], in_resource)
 
         common = self._common_variants()
-        commons = self._count(common & self._coding)
-        has_germline = commons >= np.maximum(
-            _FEWEST_COMMON, _LEAST_COMMON_SHARE * self._count(self._coding)
-        )
-        self.is_tumour_only: Mask = ~has_normal & (
-            has_germline | [False in claims for claims in said]
-        )
+        fewest = np.maximum(_FEWEST_COMMON, _LEAST_COMMON_SHARE * self._count(self._coding))
+        has_germline = self._count(common & self._coding) >= fewest
+        lacks_normal = np.array([False in claims for claims in said], bool)
+        self.is_tumour_only: Mask = ~has_normal & (has_germline | lacks_normal)
         self._remove(common & (has_germline | ~has_normal)[self._sample], COMMON)
         self._remove_artefacts()
         self._remove(self._from_blood() & ~has_normal[self._sample], HAEMATOPOIESIS)
@@ -92,7 +89,7 @@ class SomaticFilter:
         self.changes = changes if self._kept.all() else changes[self._kept].reset_index(drop=True)
 
     def _count(self, which: Mask | NDArray[np.floating]) -> Floats:
-        rows = np.flatnonzero(which)  # most are few
+        rows = np.flatnonzero(which)  # usually few, so this is quicker
         return np.bincount(self._sample[rows], which[rows], len(self._cohort.names)).astype(float)
 
     def _remove(self, which: Mask, reason: str) -> None:
@@ -190,12 +187,10 @@ class SomaticFilter:
         return np.isin(np.arange(len(changes)), hits["change"][is_near | truncates])
 
     def _clustered(self, which: Mask) -> Mask:
-        """Reads from a gene's inherited near-copy leave runs of calls, at any fraction."""
+        """Reads mismapped from a similar gene leave a cluster of calls, at any fraction."""
         rows = np.flatnonzero(which)
-        place = (self._sample[rows].astype(np.int64) << 40) + self._changes["start"].to_numpy()[
-            rows
-        ]
-        first, last = np.searchsorted(np.sort(place), [place - _CLUSTER, place + _CLUSTER])
+        locus = (self._sample[rows].astype(np.int64) << 40) + self._start[rows]
+        first, last = np.searchsorted(np.sort(locus), [locus - _CLUSTER, locus + _CLUSTER])
         fewest = 3 + self._count(which)[self._sample[rows]] // 100  # many calls meet by chance
         return np.isin(np.arange(len(which)), rows[last - first >= fewest])
 
@@ -205,10 +200,9 @@ class SomaticFilter:
         return inside
 
     def _from_blood(self) -> Mask:
-        """Faint calls in the genes of ageing blood; a leukaemia's own are among its strongest."""
-        in_gene = self._kept & self._in_genes(
-            np.isin(transcripts(self._build).symbol, _BLOOD_GENES)
-        )
+        """Calls of low fraction in clonal haematopoiesis genes. In a leukaemia they are high."""
+        is_blood_gene = np.isin(transcripts(self._build).symbol, _BLOOD_GENES)
+        in_gene = self._kept & self._in_genes(is_blood_gene)
         others = self._kept & self._coding & ~in_gene & (self._count(in_gene) > 0)[self._sample]
         half = self._by_sample(others, "median") / 2
         # Calls that may have had a normal must be faint both outright and beside the others.
@@ -222,15 +216,12 @@ class SomaticFilter:
         return fractions.reindex(range(len(self._cohort.names))).to_numpy(np.float32)
 
     def _mark_normals(self, suspects: Mask, common: Mask) -> None:
-        left, stray = (
-            self._count(self._kept & self._coding),
-            self._count(
-                common * np.where(self._in_cancer_gene, _STRAY_IN_CANCER_GENES, _STRAY_ELSEWHERE)
-            ),
-        )
+        left, coding = self._count(self._kept & self._coding), self._count(self._coding)
+        stray_rate = np.where(self._in_cancer_gene, _STRAY_IN_CANCER_GENES, _STRAY_ELSEWHERE)
+        stray = self._count(common * stray_rate)
         self._mark(
-            suspects & (self._count(self._coding) > left) & (left <= stray + 2 * np.sqrt(stray)),
+            suspects & (coding > left) & (left <= stray + 2 * np.sqrt(stray)),
             "the calls look germline, as a normal sample's do: only {} of {} coding calls may be "
             "somatic, and none is like a driver",
-            *(left, self._count(self._coding)),
+            *(left, coding),
         )

@@ -5,21 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from tumortracer_tools.arrays import Matrix
+from tumortracer_tools.features import names
 from tumortracer_tools.features.assay import EXOME, TERT_PROMOTER
 from tumortracer_tools.features.calls.encoding.hotspots import parse_change
 from tumortracer_tools.features.findings.profiles import ALL, MUTATED, ClassProfiles, Series
 from tumortracer_tools.features.findings.tumour import Finding, Measured
-from tumortracer_tools.features.names import (
-    COUNT,
-    FRACTION,
-    GENE,
-    HOTSPOT,
-    NONSYNONYMOUS,
-    SBS6,
-    SBS96,
-    SILENT,
-    TRUNCATING,
-)
 from tumortracer_tools.genome.genes import cancer_genes
 from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS
 
@@ -41,9 +31,9 @@ def mutated_genes(calls: Measured) -> dict[str, list[str]]:
     genes: dict[str, list[str]] = {}
     for feature, value in calls.values.items():
         rest = feature.partition(":")[2]
-        if feature.startswith(HOTSPOT):
+        if feature.startswith(names.HOTSPOT):
             genes.setdefault(rest.partition(":")[0], []).append(feature)
-        elif feature.startswith(GENE) and value and rest in cancer_genes():
+        elif feature.startswith(names.GENE) and value and rest in cancer_genes():
             genes.setdefault(rest, [])
     return genes
 
@@ -51,12 +41,12 @@ def mutated_genes(calls: Measured) -> dict[str, list[str]]:
 def _mutations(calls: Measured, series: Series, types: list[str]) -> Iterator[Finding]:
     genes = mutated_genes(calls)
 
-    def promise(gene: str) -> tuple[bool, float, str]:
+    def priority(gene: str) -> tuple[bool, float, str]:
         recurrent = any(change in series.events for change in genes[gene])
         return not recurrent, -series.highest_share(MUTATED + gene, types), gene
 
-    for gene in sorted(genes, key=promise)[:_MOST_GENES]:
-        rows = [GENE + gene, TRUNCATING + gene, FRACTION + gene, *genes[gene]]
+    for gene in sorted(genes, key=priority)[:_MOST_GENES]:
+        rows = [names.GENE + gene, names.TRUNCATING + gene, names.FRACTION + gene, *genes[gene]]
         yield Finding("calls", "mutation", (gene,), dict.fromkeys(rows, np.nan))
 
 
@@ -64,7 +54,7 @@ def _absences(
     calls: Measured, series: Series, profiles: ClassProfiles, types: list[str]
 ) -> Iterator[Finding]:
     """Genes that were sequenced and found intact, though these types often have them mutated."""
-    if NONSYNONYMOUS not in calls.values:
+    if names.NONSYNONYMOUS not in calls.values:
         return
     mutated, measures = mutated_genes(calls), calls.info.assay.measures
     absent: dict[str, str] = {}
@@ -81,51 +71,47 @@ def _typical_mutation(
     carriers = {c: series.frequency(c, label).carriers or 0 for c in series.changes_in(gene)}
     commonest = max(carriers, key=carriers.__getitem__, default="")
     if gene == TERT_PROMOTER:
-        return {commonest or f"{HOTSPOT}{gene}:c.-124C>T": 1}
+        return {commonest or f"{names.HOTSPOT}{gene}:c.-124C>T": 1}
     # A gene with no recurrent change is nearly always a suppressor, so it is given a frameshift.
-    feature = commonest if carriers.get(commonest) else f"{HOTSPOT}{gene}:c.100del1"
+    feature = commonest if carriers.get(commonest) else f"{names.HOTSPOT}{gene}:c.100del1"
     change = parse_change(feature)
     truncating = (change and change.disruptive) or "*" in profiles.protein_changes.get(feature, "")
-    return {feature: 1, GENE + gene: 1} | ({TRUNCATING + gene: 1} if truncating else {})
+    return {feature: 1, names.GENE + gene: 1} | ({names.TRUNCATING + gene: 1} if truncating else {})
 
 
 def spectrum(calls: Measured) -> Matrix:
-    return calls.array(SBS96.of(CONTEXTS), 0)
+    return calls.array(names.SBS96.of(CONTEXTS), 0)
 
 
 def shown_patterns(calls: Measured) -> dict[str, bool]:
-    """Whether the calls show each signature and level of burden, of those that they could."""
+    """Whether the calls show each signature and level of burden that can be assessed."""
     [shown] = patterns(calls.array(PATTERN_FEATURES)[None], [calls.info]).tolist()
-    return {
-        name: flag > 0 for name, flag in zip(PATTERNS, shown, strict=True) if not np.isnan(flag)
-    }
+    flags = zip(PATTERNS, shown, strict=True)
+    return {name: flag > 0 for name, flag in flags if not np.isnan(flag)}
 
 
 def _patterns(calls: Measured, series: Series, exomes: Series) -> Iterator[Finding]:
     for name, is_shown in shown_patterns(calls).items():
-        if is_shown:
-            is_signature = name in SIGNATURES
-            undone = (
-                _average_spectrum(calls, series, exomes)
-                if is_signature
-                else _median_burden(calls, exomes)
-            )
-            yield Finding("calls", "pattern", (name,), undone)
+        if is_shown and name in SIGNATURES:
+            yield Finding("calls", "pattern", (name,), _average_spectrum(calls, series, exomes))
+        elif is_shown:
+            yield Finding("calls", "pattern", (name,), _median_burden(calls, exomes))
 
 
 def _average_spectrum(calls: Measured, series: Series, exomes: Series) -> dict[str, float]:
     average: dict[str, float] = {}
-    for family, names, source in ((SBS6, SUBSTITUTIONS, series), (SBS96, CONTEXTS, exomes)):
-        features, shares = family.of(names), source.typical(family.rstrip(":"), ALL)
+    families = (names.SBS6, SUBSTITUTIONS, series), (names.SBS96, CONTEXTS, exomes)
+    for family, classes, source in families:
+        features, shares = family.of(classes), source.typical(family.rstrip(":"), ALL)
         if shares and (total := float(calls.array(features, 0).sum())):
             average |= {name: total * share for name, share in zip(features, shares, strict=True)}
     return average
 
 
 def _median_burden(calls: Measured, exomes: Series) -> dict[str, float]:
-    quartiles, burden = exomes.typical("burden", ALL), calls.values[NONSYNONYMOUS]
+    quartiles, burden = exomes.typical("burden", ALL), calls.values[names.NONSYNONYMOUS]
     if not (quartiles and burden):
         return {}
     median = quartiles[1] * coding_megabases(calls.info.assay) / coding_megabases(EXOME)
-    scaled = (NONSYNONYMOUS, SILENT, COUNT)
+    scaled = (names.NONSYNONYMOUS, names.SILENT, names.COUNT)
     return {f: value * median / burden for f, value in calls.values.items() if f.startswith(scaled)}

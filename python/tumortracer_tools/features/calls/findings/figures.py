@@ -13,15 +13,8 @@ from tumortracer_tools.wording import counted
 from .evidence import spectrum
 from .signatures import FEWEST_CONTEXTS
 
-# The colours of COSMIC and SigProfiler.
-_COLOURS = {
-    "C>A": "#03BDEF",
-    "C>G": "#010101",
-    "C>T": "#E42926",
-    "T>A": "#CBCACA",
-    "T>C": "#A2CF63",
-    "T>G": "#ECC7C5",
-}
+# The colours that COSMIC and SigProfiler give to SUBSTITUTIONS.
+_COLOURS = ("#03BDEF", "#010101", "#E42926", "#CBCACA", "#A2CF63", "#ECC7C5")
 
 
 def spectrum_numbers(calls: Measured, profiles: ClassProfiles, label: str) -> Picture | None:
@@ -37,21 +30,19 @@ def spectrum_numbers(calls: Measured, profiles: ClassProfiles, label: str) -> Pi
 
 def draw_spectrum(picture: Picture, usual_title: str) -> Drawing:
     total, classes = sum(picture["tumour"]), picture["classes"]
-    detailed = len(classes) > len(_COLOURS)
-    panels = {
-        f"{THIS_TUMOUR} ({counted(total, 'substitution')})": [n / total for n in picture["tumour"]]
-    }
+    detailed = len(classes) > len(SUBSTITUTIONS)
+    tumour_title = f"{THIS_TUMOUR} ({counted(total, 'substitution')})"
+    panels = {tumour_title: [n / total for n in picture["tumour"]]}
     if picture["usual"]:
         panels[usual_title] = picture["usual"]
     height = 40 if detailed else 30
     caption = "Each substitution's share, by the bases on either side."
     if not detailed:
         caption = "Each substitution's share. Too few have known flanking bases for 96 classes."
-    drawing = Drawing(
-        "Mutation spectrum", caption, 22 + len(panels) * (height + 22) + 24 * detailed
-    )
+    full_height = 22 + len(panels) * (height + 22) + 24 * detailed
+    drawing = Drawing("Mutation spectrum", caption, full_height)
     step, sixth = SPAN / len(classes), SPAN / len(_COLOURS)
-    for at, name in enumerate(_COLOURS):
+    for at, name in enumerate(SUBSTITUTIONS):
         drawing.texts.append(Text(LEFT + (at + 0.5) * sixth, 10, name, "middle", 11, INK, True))
     tick = 0.05 if detailed else 0.1
     top = math.ceil(max(map(max, panels.values())) / tick - 1e-9) * tick
@@ -62,11 +53,11 @@ def draw_spectrum(picture: Picture, usual_title: str) -> Drawing:
         drawing.gridline(floor - height, f"{top:.0%}" if top < 0.99 else "all")
         drawing.gridline(floor, "0")
         for at, share in enumerate(shares):
-            colour = list(_COLOURS.values())[at * len(_COLOURS) // len(classes)]
+            colour = _COLOURS[at * len(_COLOURS) // len(classes)]
             width = step * (0.76 if detailed else 0.4)
             x = LEFT + (at + 0.5) * step - width / 2
             drawing.box(colour, x, floor, width, -height * share / top)
-    for at, colour in enumerate(_COLOURS.values()):
+    for at, colour in enumerate(_COLOURS):
         drawing.box(colour, LEFT + at * sixth + 1, 14, sixth - 2, 5)
     for at, name in enumerate(classes if detailed else ()):
         x, bases = LEFT + (at + 0.5) * step + 2.5, name[0] + name[2] + name[6]

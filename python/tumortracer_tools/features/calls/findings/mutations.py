@@ -36,7 +36,7 @@ def change_name(feature: str, note: str, profiles: ClassProfiles) -> str:
 def mutations(calls: Measured, profiles: ClassProfiles) -> list[dict[str, Any]]:
     """The genes that cancers mutate most often come first."""
     genes, series = mutated_genes(calls), profiles.series("calls", calls.info.assay, ALL)
-    found = []
+    listed = []
     for gene in sorted(genes, key=lambda g: (-series.frequency(MUTATED + g, ALL).share, g)):
         # Adjacent bases of one codon are several features with one name.
         kinds: dict[str, str] = {}
@@ -50,7 +50,7 @@ def mutations(calls: Measured, profiles: ClassProfiles) -> list[dict[str, Any]]:
             kinds.setdefault(name, "other")
         # Only a gene's highest fraction is kept, so it belongs to a change only if that is alone.
         fraction = calls.values.get(FRACTION + gene) if len(kinds) == 1 else None
-        found += [
+        listed += [
             {
                 "gene": gene_name(gene),
                 "change": name,
@@ -59,26 +59,26 @@ def mutations(calls: Measured, profiles: ClassProfiles) -> list[dict[str, Any]]:
             }
             for name, kind in (kinds or {"mutation": "other"}).items()
         ]
-    return found
+    return listed
 
 
 @cache
 def _is_hotspot(feature: str, build: Build) -> bool:
-    """At a base that recurs in patients; for an in-frame indel, near such an indel."""
+    """Whether the base is often mutated in patients; an in-frame indel need only be near one."""
     change = parse_change(feature)
     if not change or change.gene == TERT_PROMOTER:
         return change is not None or feature.endswith("skipping")
     genes = transcripts(build)
     gene = np.flatnonzero(genes.symbol == change.gene)[:1]
-    place = genes.cds_locus(gene, np.full(len(gene), change.position - 1))
+    locus = genes.cds_locus(gene, np.full(len(gene), change.position - 1))
     starts, lengths = _hotspot_loci(build)
     alike = (lengths % 3 == 0) & ((lengths > 0) == (change.length > 0))
     reach = lengths[alike] + change.length
-    return bool((abs(starts[alike] - place[:, None]) <= reach).any())
+    return bool((abs(starts[alike] - locus[:, None]) <= reach).any())
 
 
 @cache
 def _hotspot_loci(build: Build) -> tuple[np.ndarray, np.ndarray]:
-    """Where each lies, and by how many bases it changes the length."""
+    """Each hotspot's locus, and how many bases it inserts or deletes."""
     known = unpacked(hotspots(build))
     return known["start"].to_numpy(), abs(known["added"] - known["removed"]).to_numpy()

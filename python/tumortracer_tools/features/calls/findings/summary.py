@@ -4,43 +4,29 @@ from collections.abc import Iterator
 from typing import Any
 
 from tumortracer_tools.features.calls.filters import somatic
+from tumortracer_tools.features.findings import reporter
 from tumortracer_tools.features.findings.profiles import ClassProfiles
-from tumortracer_tools.features.findings.reporter import (
-    MOST_IN_A_ROW,
-    NONE_FOUND,
-    FindingRow,
-    Summary,
-)
+from tumortracer_tools.features.findings.reporter import NONE_FOUND, FindingRow, Summary
 from tumortracer_tools.features.findings.tumour import Measured
 from tumortracer_tools.features.names import NONSYNONYMOUS
-from tumortracer_tools.formats.vcf.verdicts import COMMON
 from tumortracer_tools.wording import capitalised, counted, listed, percent, some
 
 from . import signatures
 from .evidence import shown_patterns, spectrum
 from .mutations import mutations
 
-_NOT_THE_TUMOURS = (
-    somatic.FORMALIN,
-    somatic.OXIDATION,
-    COMMON,
-    somatic.INHERITED,
-    somatic.HAEMATOPOIESIS,
-    somatic.MISMAPPED,
-)
-
 
 def summary(calls: Measured, profiles: ClassProfiles, *_: object) -> Summary:
     account = calls.info.accounting
-    removed = {why: account.get(f"dropped, {why}") for why in _NOT_THE_TUMOURS}
-    found = {
+    removed = {why: account.get(f"dropped, {why}") for why in somatic.REASONS}
+    facts = {
         "signatures": _signatures(calls),
         "tumour_only": somatic.TUMOUR_ONLY in account,
         "removed": {why: int(n) for why, n in removed.items() if n and n.isdecimal()},
     }
     if NONSYNONYMOUS not in calls.values:  # only a spectrum was given
-        return found
-    return {"mutations": mutations(calls, profiles), "burden": _burden(calls)} | found
+        return facts
+    return {"mutations": mutations(calls, profiles), "burden": _burden(calls)} | facts
 
 
 def _burden(calls: Measured) -> dict[str, Any]:
@@ -64,13 +50,13 @@ def _signatures(calls: Measured) -> dict[str, Any]:
     }
 
 
-def rows(found: Summary) -> Iterator[FindingRow]:
-    if "mutations" in found:
-        yield from _mutation_rows(found["mutations"])
-        yield _burden_row(found["burden"])
-    yield _signature_row(found["signatures"])
-    counts = "; ".join(f"{why}: {n:,}" for why, n in found["removed"].items())
-    note = "no normal sample, so some remaining calls may be inherited" * found["tumour_only"]
+def rows(facts: Summary) -> Iterator[FindingRow]:
+    if "mutations" in facts:
+        yield from _mutation_rows(facts["mutations"])
+        yield _burden_row(facts["burden"])
+    yield _signature_row(facts["signatures"])
+    counts = "; ".join(f"{why}: {n:,}" for why, n in facts["removed"].items())
+    note = "no normal sample, so some remaining calls may be inherited" * facts["tumour_only"]
     if counts or note:
         yield FindingRow("Calls removed", capitalised(counts or "none"), note)
 
@@ -82,7 +68,8 @@ def _mutation_rows(changes: list[dict[str, Any]]) -> Iterator[FindingRow]:
         return f"{change['gene']} {change['change']}{vaf}"
 
     for kind in ("hotspot", "truncating", "other"):
-        names = some([name(change) for change in changes if change["kind"] == kind], MOST_IN_A_ROW)
+        of_kind = [name(change) for change in changes if change["kind"] == kind]
+        names = some(of_kind, reporter.MOST_IN_A_ROW)
         if names or kind != "other":
             yield FindingRow(f"{kind.title()} changes", names or NONE_FOUND, is_alteration=True)
 

@@ -25,7 +25,7 @@ def read_calls(path: Path, tumor_column: str | None = None, coding_only: bool = 
 
 
 def _check_positions(file: CallFile) -> None:
-    """Saved a second time, 1.54E+08 is 154000000. By chance, one position in 1,000 is as round."""
+    """A spreadsheet may save its 1.54E+08 as 154000000. Only 1 true position in 1,000 is round."""
     positions = file.calls.position
     long = positions[positions >= 10**7]
     rounded = long[long % 1000 == 0]

@@ -58,6 +58,7 @@ class Calls:
         return self.normal_reads, self.normal_depth, self.normal_fraction
 
 
+FIELDS = tuple(Calls.__annotations__)  # the readers of VCF lines give their values in this order
 _TEXTS = [name for name, kind in Calls.__annotations__.items() if kind is Texts]
 _NUMBERS = [name for name, kind in Calls.__annotations__.items() if kind is Floats32]
 
@@ -82,10 +83,11 @@ def call_table(position: Any, **columns: Any) -> Calls:
     """Put whichever columns a format has into the full layout. One value stands for a column."""
     size = len(position)
     for name in _TEXTS:
-        if not isinstance(given := columns.get(name, ""), Texts):
-            columns[name] = (
-                Texts.repeated(given, size) if isinstance(given, str) else Texts.of(given)
-            )
+        cells = columns.get(name, "")
+        if isinstance(cells, str):
+            columns[name] = Texts.repeated(cells, size)
+        elif not isinstance(cells, Texts):
+            columns[name] = Texts.of(cells)
     for name in _NUMBERS:
         columns[name] = np.full(size, columns.get(name, np.nan), np.float32)
     return Calls(np.asarray(position, np.int64), **columns)
@@ -101,11 +103,9 @@ def allele_fraction(calls: Calls, sample: str = "tumor") -> Floats32:
 
 def with_stated_fractions(calls: Calls) -> Calls:
     """Read a column with values over 1 as percentages, and let it stand in for missing counts."""
-    given = np.concatenate(
-        [values[values > 0] for values in (calls.tumor_fraction, calls.normal_fraction)]
-    )
+    both = np.append(calls.tumor_fraction, calls.normal_fraction)
     # Among many fractions, a single value over 1 is a slip.
-    scale = 100 if (given > 1).sum() > (len(given) > 10) else 1
+    scale = 100 if (both > 1).sum() > ((both > 0).sum() > 10) else 1
     columns: dict[str, Any] = {}
     for sample in ("tumor", "normal"):
         reads, depth, stated = calls.measures(sample)
@@ -118,7 +118,7 @@ def with_stated_fractions(calls: Calls) -> Calls:
 
 
 def allele_or_blank(text: str) -> str:
-    """NA would pass for two bases. R reads a column of T alone as TRUE, and writes it so."""
+    """NA is a missing value, not two bases. R turns a column that has only T into TRUE."""
     allele = text.upper()
     return "" if allele in _NO_ALLELE else "T" if allele == "TRUE" else allele
 
@@ -126,19 +126,17 @@ def allele_or_blank(text: str) -> str:
 def stack(tables: Sequence[Calls]) -> Calls:
     if len(tables) == 1:
         return tables[0]
-    parts = {name: [vars(table)[name] for table in tables] for name in vars(tables[0])}
-    columns: dict[str, Any] = {
-        name: Texts.stacked(pieces) if name in _TEXTS else np.concatenate(pieces)
-        for name, pieces in parts.items()
-    }
+    columns: dict[str, Any] = {}
+    for name in FIELDS:
+        parts = [getattr(table, name) for table in tables]
+        columns[name] = Texts.stacked(parts) if name in _TEXTS else np.concatenate(parts)
     return Calls(**columns)
 
 
 def part_by_content(calls: Calls) -> Part | None:
     """Whether a file holds only SNVs or only indels; an empty one may stand for either."""
-    ref, alt = (
-        allele.map(lambda text: len(text.strip("-")), int) for allele in (calls.ref, calls.alt)
-    )
+    ref = calls.ref.map(lambda text: len(text.strip("-")), int)
+    alt = calls.alt.map(lambda text: len(text.strip("-")), int)
     if len(calls) and (ref == alt).all():
         return "SNVs"
     return "indels" if (ref != alt).all() else None

@@ -20,10 +20,9 @@ from tumortracer_tools.formats.vcf.allele import number
 from tumortracer_tools.genome.builds import BUILD_WORD, chromosome
 
 from . import records, table_layouts
-from .annotations import annotated_effect, has_protein_change
-from .population import has_population_af, is_frequency
+from .annotations import annotated_effect, has_population_af, has_protein_change, is_frequency
 from .records import UNNAMED, CallFile, Calls
-from .table_layouts import NUMBERS, TEXTS, Layout
+from .table_layouts import MEASURES, NUMBERS, TEXTS, Layout
 from .table_vcf import CopiedVcf
 from .table_verdicts import DATABASE, dropped, first_reason, verdict_columns
 
@@ -38,6 +37,7 @@ _NAMING = [name for names in _NEEDED.values() for name in names]
 _FIRST_ROW = re.compile(
     r"\d+\t(?P<end>\d+\t)?[ACGTN-]+\t[ACGTN-]+(?P<more>\t(het|hom|unknown)(\t[\d.]*)*)?", re.I
 )
+_AS_WRITTEN = ("effect", "protein", "context")
 _NO_NAME = ("__UNKNOWN__",)  # Funcotator's and Oncotator's
 _NO_NORMAL = re.compile("pool|unmatched|tumou?r.?only|no.?normal", re.IGNORECASE)
 
@@ -51,7 +51,7 @@ def read(path: Path, tumor_column: str | None) -> CallFile:
     rows = _rows(table, layout, copied)
     position, ref, alt = layout.change(rows)
     texts = rows.texts
-    fields: dict[str, Any] = {name: texts[name] for name in ("effect", "protein") if name in texts}
+    fields: dict[str, Any] = {name: texts.get(name, "") for name in _AS_WRITTEN}
     fields["contig"] = texts["contig"].reworded(lambda name: name.removesuffix(".0"))  # by pandas
     fields |= _measures(rows, table, layout) | {"dropped": _dropped(rows, layout, path)}
     if copied:
@@ -59,18 +59,11 @@ def read(path: Path, tumor_column: str | None) -> CallFile:
         reasons = Texts.of(from_vcf.pop("dropped"))
         fields |= {name: values for name, values in from_vcf.items() if np.isfinite(values).any()}
         fields["dropped"] = first_reason(fields["dropped"], reasons)
-    if "context" in texts:  # MuTect writes the reference base as x
-        is_masked = layout is table_layouts.MUTECT
-        fields["context"] = texts["context"].reworded(_unmasked) if is_masked else texts["context"]
-    calls = records.with_stated_fractions(
-        records.call_table(
-            np.where(rows.numbers["position"] > 0, position, 0),
-            sample=_samples(rows, table),
-            ref=ref,
-            alt=alt,
-            **fields,
-        )
-    )
+    if "context" in texts and layout is table_layouts.MUTECT:  # it writes the reference base as x
+        fields["context"] = texts["context"].reworded(lambda text: text.replace("x", "N"))
+    position = np.where(rows.numbers["position"] > 0, position, 0)
+    calls = records.call_table(position, sample=_samples(rows, table), ref=ref, alt=alt, **fields)
+    calls = records.with_stated_fractions(calls)
     return CallFile(
         path,
         layout.name,
@@ -83,7 +76,7 @@ def read(path: Path, tumor_column: str | None) -> CallFile:
 
 
 def _open(path: Path) -> tuple[Table, str]:
-    """The table, with a name of its own for every column, and any build that its header names."""
+    """The table, with a unique name for every column, and any build that its header names."""
     try:
         table = open_table(path, naming=_NAMING)
     except InputError as error:
@@ -110,12 +103,12 @@ def _open(path: Path) -> tuple[Table, str]:
     if table.keys[-1] == "otherinfo":  # older versions of ANNOVAR name only the first of these
         width = max(map(used, table.first_rows), default=0)
         header += [f"Otherinfo{number}" for number in range(2, width - len(header) + 2)]
-    is_survey = has_population_af(header)
-    for place, name in enumerate(header):
-        if is_frequency(name) or (is_survey and key(name) == "af"):
-            header[place] = f"population {place}"
-        elif not key(name) or key(name) in table.keys[:place]:
-            header[place] = f"column {place + 1}"
+    af_is_population = has_population_af(header)
+    for index, name in enumerate(header):
+        if is_frequency(name) or (af_is_population and key(name) == "af"):
+            header[index] = f"population {index}"
+        elif not key(name) or key(name) in table.keys[:index]:
+            header[index] = f"column {index + 1}"
     rows = replace(table.rows, width=max(table.rows.width, len(header)))
     last_needed = max(table.find(*names) or 0 for names in _NEEDED.values())
     return Table(header, table.head, rows).with_short_rows(last_needed + 1), build
@@ -123,14 +116,14 @@ def _open(path: Path) -> tuple[Table, str]:
 
 def _without_build_words(table: Table) -> tuple[Table, str]:
     """`Position (hg19)` is the position. A table may give two builds, and the first is used."""
-    builds = (found[0] for name in table.header if (found := BUILD_WORD.search(name)))
+    builds = (match[0] for name in table.header if (match := BUILD_WORD.search(name)))
     if not (build := next(builds, "")):
         return table, ""
     return replace(table, header=[name.replace(build, "") for name in table.header]), build
 
 
 def _headerless(table: Table) -> Table:
-    """Other columns could be samples' names or filters, so a table with them needs its header."""
+    """Only positions and alleles can do without a header: other columns could be anything."""
     if row := _FIRST_ROW.fullmatch("\t".join(table.header[1:])):
         return table.headerless(["chr", "start", *["end"] * bool(row["end"]), "ref", "alt"])
     raise InputError(
@@ -182,8 +175,8 @@ def _annotation_column(table: Table, names: Names, is_shown: Callable[[str], obj
 
 
 def _fraction_names(layout: Layout) -> Names:
-    is_plain = layout is table_layouts.PLAIN
-    return NUMBERS["tumor_fraction"] + table_layouts.BARE_FRACTION * is_plain
+    ambiguous = MEASURES["ambiguous_fraction"] if layout is table_layouts.PLAIN else ()
+    return NUMBERS["tumor_fraction"] + ambiguous
 
 
 def _measures(rows: TableFields, table: Table, layout: Layout) -> dict[str, Any]:
@@ -192,28 +185,29 @@ def _measures(rows: TableFields, table: Table, layout: Layout) -> dict[str, Any]
             return np.nan
         return np.where((values >= 0) & (values <= most), values, np.nan)  # -1 is a MAF's unknown
 
-    found = {}
+    fields = {}
     for sample, names in ("tumor", _fraction_names(layout)), ("normal", NUMBERS["normal_fraction"]):
         reads, ref_reads = column(f"{sample}_reads"), column(f"{sample}_ref_reads")
         if (depths := rows.texts.get(f"{sample}_ad")) and np.isnan(reads).all():
             # A VCF's AD has the reference's reads before the variant's, and VarScan's has not.
             reads = depths.map(lambda text: number(text.split(",", 1)[-1]), float)
-            ref_reads = np.fmax(
-                ref_reads, depths.map(lambda t: number(t.rpartition(",")[0]), float)
-            )
-        found[f"{sample}_reads"], counted = reads, reads + ref_reads
-        found[f"{sample}_depth"] = np.where(np.isnan(counted), column(f"{sample}_depth"), counted)
-        found[f"{sample}_fraction"] = column(f"{sample}_fraction") / _scale(table, names)
-    if surveys := [column(name, most=1) for name in table.header if name.startswith("population ")]:
-        found["population_frequency"] = np.fmax.reduce(surveys)
-    return found
+            before_comma = depths.map(lambda text: number(text.rpartition(",")[0]), float)
+            ref_reads = np.fmax(ref_reads, before_comma)
+        fields[f"{sample}_reads"], counted = reads, reads + ref_reads
+        fields[f"{sample}_depth"] = np.where(np.isnan(counted), column(f"{sample}_depth"), counted)
+        fields[f"{sample}_fraction"] = column(f"{sample}_fraction") / _scale(table, names)
+    if frequencies := [
+        column(name, most=1) for name in table.header if name.startswith("population ")
+    ]:
+        fields["population_frequency"] = np.fmax.reduce(frequencies)
+    return fields
 
 
 def _scale(table: Table, names: Names) -> int:
-    """100 where the header says percent and the cells do not, for those are scaled when read."""
-    if (place := table.find(*names)) is None or any("%" in row[place] for row in table.first_rows):
+    """100 if only the header says percent. Cells with a % sign are scaled as they are read."""
+    if (index := table.find(*names)) is None or any("%" in row[index] for row in table.first_rows):
         return 1
-    return 100 if re.search("%|percent|pct", table.header[place], re.IGNORECASE) else 1
+    return 100 if re.search("%|percent|pct", table.header[index], re.IGNORECASE) else 1
 
 
 def _dropped(rows: TableFields, layout: Layout, path: Path) -> Texts:
@@ -237,18 +231,14 @@ def _dropped(rows: TableFields, layout: Layout, path: Path) -> Texts:
     return reasons
 
 
-def _unmasked(context: str) -> str:
-    return context.replace("x", "N")
-
-
 def _samples(rows: TableFields, table: Table) -> Texts | str:
     if "sample" in rows.texts:
         return rows.texts["sample"].reworded(lambda name: UNNAMED if name in _NO_NAME else name)
     if "id" in rows.texts:
         # A variant's ID belongs to one position; a patient's does not.
         ids = rows.texts["id"].merged()
-        given = ids.map(lambda text: text not in MISSING)
-        positions = pd.Series(rows.numbers["position"][given]).groupby(ids.codes[given]).nunique()
+        has_id = ids.map(lambda text: text not in MISSING)
+        positions = pd.Series(rows.numbers["position"][has_id]).groupby(ids.codes[has_id]).nunique()
         if len(positions) > 1 and positions.mean() >= 2:
             raise InputError(
                 "may hold several tumours: if its column ID names them, rename it to sample; if "
@@ -260,9 +250,8 @@ def _samples(rows: TableFields, table: Table) -> Texts | str:
 
 def _build_names(rows: TableFields, path: Path) -> list[str]:
     if "build" in rows.texts:
-        return [
-            name for name in rows.texts["build"].distinct() if name not in (*MISSING, *_NO_NAME)
-        ]
+        names = rows.texts["build"].distinct()
+        return [name for name in names if name not in (*MISSING, *_NO_NAME)]
     return re.findall(r"(hg\d\d)_multianno", path.name)
 
 

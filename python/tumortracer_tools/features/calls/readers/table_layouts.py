@@ -1,92 +1,46 @@
 """The tables of calls: the names of their columns, and how each spells a change.
 
-A new name for a column is one word here, and a new format is one entry in LAYOUTS.
+A new name for a column is one word in data/calls/columns.toml; a new format is an entry in LAYOUTS.
 """
 
 import re
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from tumortracer_tools.arrays import Floats
-from tumortracer_tools.formats.columns import (
-    ALTERNATE,
-    CHROM,
-    POSITION,
-    REFERENCE,
-    SAMPLE,
-    Names,
-    combined,
-)
+from tumortracer_tools.data import DATA
+from tumortracer_tools.formats.columns import POSITION, Names, spellings
 from tumortracer_tools.formats.delimited import TableFields
 from tumortracer_tools.formats.texts import Texts
 
 Alleles = tuple[Floats, Texts, Texts]  # position, reference allele and alternate allele
+_SECTIONS = tomllib.loads((DATA / "calls/columns.toml").read_text())
+
+
+def _vocabulary(section: str) -> dict[str, Names]:
+    return {field: spellings(patterns) for field, patterns in _SECTIONS[section].items()}
 
 
 def _of(sample: Names, measure: Names) -> Names:
     return tuple(name for s in sample for m in measure for name in (f"{s}_{m}", f"{m}_{s}"))
 
 
-def _annovar(column: str) -> Names:
-    return tuple(
-        f"{column}.{genes}" for genes in ("refGene", "refGeneWithVer", "ensGene", "knownGene")
-    )
-
-
+TEXTS, MEASURES, VERDICTS = map(_vocabulary, ("texts", "measures", "verdicts"))
 _TUMOR, _NORMAL = ("t", "tumor", "tumour"), ("n", "normal", "control")
-_ALT_READS = (
-    *("alt_count", "alt_counts", "alt_reads", "alt_depth", "alt_allele_depth", "alt_ad", "ad_alt"),
-    *("var_count", "var_counts", "var_reads", "variant_reads", "variant_count", "reads2"),
-    *("mutant_reads", "mutant_allele_read_count", "alt_read_count"),
-    *("read_count_alt", "alt_dp", "ao", "vd"),
-)
-_REF_READS = (
-    *("ref_count", "ref_counts", "ref_reads", "ref_depth", "ref_allele_depth", "ref_ad", "ad_ref"),
-    *("reference_reads", "reference_count", "reads1", "ref_read_count"),
-    *("read_count_ref", "ref_dp", "ro", "rd"),
-)
-_DEPTH = ("depth", "dp", "total_depth", "read_depth", "total_reads", "total_read_count", "coverage")
-_FRACTION = (
-    *("vaf", "var_freq", "variant_allele_frequency", "variant_allele_fraction"),
-    *("allele_fraction", "allelic_fraction", "vaf_percent", "vaf_pct"),
-    *combined(("variant", "mutant"), ("", "allele"), ("frequency", "freq", "fraction")),
-)
-# With no word of the tumour, these may be a survey's in a file that an annotator wrote.
-BARE_FRACTION = (
-    "af",
-    *combined(("allele", "allelic", "alt", "alt_allele", ""), ("frequency", "freq")),
-    *combined(("alt", "alt_allele"), ("fraction",)),
-)
-
-TEXTS = {
-    "sample": ("tumor_sample_barcode", "icgc_sample_id", "tumor_name", *SAMPLE),
-    "contig": CHROM,
-    "ref": (*REFERENCE, "reference_genome_allele"),
-    "alt": ALTERNATE,
-    "other_allele": ("tumor_seq_allele1",),
-    "type": ("variant_type",),
-    "effect": (
-        *("variant_classification", "consequence", "consequence_type"),
-        *_annovar("ExonicFunc"),
-    ),
-    "protein": ("hgvsp_short", "protein_change", "hgvsp", "aa_mutation", *_annovar("AAChange")),
-    "context": ("context", "ref_context", "flanking_bps"),
-    "build": ("ncbi_build", "assembly_version", "genome_build", "build", "assembly"),
-    "normal": ("matched_norm_sample_barcode", "matched_icgc_sample_id", "normal_name"),
-    "tumor_ad": (*_of(_TUMOR, ("ad",)), "ad"),
-    "normal_ad": _of(_NORMAL, ("ad",)),
-}
+_READS, _REF_READS = MEASURES["reads"], MEASURES["ref_reads"]
+_ANY_FRACTION = (*MEASURES["fraction"], "f", *MEASURES["ambiguous_fraction"])
 NUMBERS = {
-    "tumor_reads": (*_of(_TUMOR, _ALT_READS), *_ALT_READS, *_of(_TUMOR, ("alt",))),
+    "tumor_reads": (*_of(_TUMOR, _READS), *_READS, *_of(_TUMOR, ("alt",))),
     "tumor_ref_reads": (*_of(_TUMOR, _REF_READS), *_REF_READS, *_of(_TUMOR, ("ref",))),
-    "tumor_depth": (*_of(_TUMOR, _DEPTH), *_DEPTH),
-    "tumor_fraction": (*_of(_TUMOR, (*_FRACTION, "f", *BARE_FRACTION)), "i_tumor_f", *_FRACTION),
-    "normal_reads": _of(_NORMAL, _ALT_READS),
+    "tumor_depth": (*_of(_TUMOR, MEASURES["depth"]), *MEASURES["depth"]),
+    "tumor_fraction": (*_of(_TUMOR, _ANY_FRACTION), "i_tumor_f", *MEASURES["fraction"]),
+    "normal_reads": _of(_NORMAL, _READS),
     "normal_ref_reads": _of(_NORMAL, _REF_READS),
-    "normal_depth": _of(_NORMAL, _DEPTH),
-    "normal_fraction": _of(_NORMAL, (*_FRACTION, "f", *BARE_FRACTION)),
+    "normal_depth": _of(_NORMAL, MEASURES["depth"]),
+    "normal_fraction": _of(_NORMAL, _ANY_FRACTION),
 }
 # Matched against a column's key, where none has a name in TEXTS["sample"].
 SAMPLE_LIKE = re.compile(
@@ -118,7 +72,7 @@ def _allele(rows: TableFields, name: str) -> Texts:
 
 
 def _plain(rows: TableFields) -> Alleles:
-    """As a MAF, unless the ends show BED's starts, from 0, or Ensembl's insertions."""
+    """As a MAF, unless the end column shows 0-based starts (BED) or Ensembl's insertions."""
     position, ref, alt = _maf(rows)
     if "end" not in rows.numbers:
         return position, ref, alt
@@ -145,12 +99,13 @@ class Layout:
     sign: tuple[Names | str, ...]  # it has all these columns, and the layouts after it do not
     position: Names
     change: Callable[[TableFields], Alleles]
-    needs: Names = ()  # the columns without which its rows are not known to be calls
+    needs: Names = ()  # columns that every row must fill, since they say whether it is a call
 
 
 MAF = Layout("MAF", ("tumor_seq_allele2",), ("start_position", *POSITION), _maf)
 ICGC = Layout("ICGC", ("mutated_to_allele",), ("chromosome_start",), _as_written)
-ANNOVAR = Layout("ANNOVAR", (_annovar("Func"),), ("start", *POSITION), _maf)
+_ANNOVAR_FUNC = spellings("Func+refGene|refGeneWithVer|ensGene|knownGene")
+ANNOVAR = Layout("ANNOVAR", (_ANNOVAR_FUNC,), ("start", *POSITION), _maf)
 MUTECT = Layout("MuTect", (("t_lod_fstar", "judgement"),), POSITION, _as_written, ("judgement",))
 VARSCAN = Layout(
     "VarScan", ("var", ("somatic_status", "tumor_reads2")), POSITION, _varscan, ("somatic_status",)

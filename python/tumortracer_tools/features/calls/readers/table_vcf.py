@@ -14,7 +14,7 @@ from tumortracer_tools.formats.vcf.callers import OTHER, by_marks
 from tumortracer_tools.formats.vcf.columns import unknown_tumor
 
 from . import records
-from .records import looks_somatic
+from .records import allele_fraction, looks_somatic
 
 # CHROM to INFO, and then FORMAT with its samples, in a row whose cells are joined by tabs.
 _SITE = re.compile(
@@ -22,7 +22,7 @@ _SITE = re.compile(
     r"(\.|[^\t]*=[^\t]*|[A-Z_;]+)(?![^\t])"
     r"(?P<samples>\t[A-Z]\w*(:\w+)*(\t[\d.][\d./|,]*(:[^\t]*)?(?![^\t]))+)?"
 )
-_MEASURES = ("reads", "depth", "fraction")
+_MEASURES = [name for name in records.FIELDS if name.startswith(("tumor_", "normal_"))]
 
 
 @dataclass(frozen=True)
@@ -39,19 +39,19 @@ class CopiedVcf:
             site = _SITE.search(line) if is_named or "\tGT" in line else None
             if site and (is_named or site["samples"]):
                 first, last = (line.count("\t", 0, end) for end in site.span())
-                owners = [at for at, cell in enumerate(row) for _ in cell.split("\t")]
-                start = owners.index(owners[first + 3])
-                indices = range(owners[first + 3], owners[last] + 1)
+                column_of = [at for at, cell in enumerate(row) for _ in cell.split("\t")]
+                start = column_of.index(column_of[first + 3])
+                indices = range(column_of[first + 3], column_of[last] + 1)
                 return cls(table, indices, slice(first + 3 - start, last + 1 - start))
         return None
 
     @property
     def columns(self) -> dict[str, str]:
-        return {f"vcf {place}": self.table.header[place] for place in self.indices}
+        return {f"vcf {index}": self.table.header[index] for index in self.indices}
 
     def fields(self, rows: TableFields, asked: str | None) -> dict[str, Any]:
         """The reason and the reads of each row, as columns of a call table."""
-        names = [self.table.header[place] for place in self.indices]
+        names = [self.table.header[index] for index in self.indices]
         if len(names) < (count := self.cells.stop - self.cells.start):
             names = [f"{names[-1]} {at + 1}" for at in range(self.cells.start, self.cells.stop)]
         names = names[6:count]
@@ -61,10 +61,10 @@ class CopiedVcf:
             return self._with_tumor(rows, 0)
         # The table has lost the samples' names, so only the reads can tell a pair apart.
         for tumor in range(2 if len(names) == 2 else 0):
-            found = self._with_tumor(rows, tumor)
-            calls = records.call_table(rows.lines, **found).passed()
-            if np.isfinite(records.allele_fraction(calls)).any() and looks_somatic(calls):
-                return found
+            fields = self._with_tumor(rows, tumor)
+            calls = records.call_table(rows.lines, **fields).passed()
+            if np.isfinite(allele_fraction(calls)).any() and looks_somatic(calls):
+                return fields
         raise unknown_tumor(names, self.table.path)
 
     def _with_tumor(self, rows: TableFields, tumor: int) -> dict[str, Any]:
@@ -84,8 +84,7 @@ class CopiedVcf:
             allele = Allele(index, alleles, number(quality), info, samples[tumor], normal)
             reasons.append(verdicts.by_filter(filters) or by_marks(allele) or OTHER.rejects(allele))
             reads.append((*allele.reads(allele.tumor if rest else info), *allele.reads(normal)))
-        names = [f"{sample}_{measure}" for sample in ("tumor", "normal") for measure in _MEASURES]
-        return {"dropped": reasons, **dict(zip(names, zip(*reads, strict=True), strict=True))}
+        return {"dropped": reasons, **dict(zip(_MEASURES, zip(*reads, strict=True), strict=True))}
 
 
 def _number_of(alt: str, alleles: list[str]) -> int:

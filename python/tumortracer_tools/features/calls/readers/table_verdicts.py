@@ -10,22 +10,14 @@ from tumortracer_tools.formats.texts import Texts
 from tumortracer_tools.formats.vcf import verdicts
 from tumortracer_tools.formats.vcf.verdicts import FAILED, NOT_SOMATIC
 
+from .table_layouts import VERDICTS
+
 _RULES: dict[str, Callable[[str], str]] = {
-    **dict.fromkeys(("filter", "filters", "vcf_filter", "ft"), verdicts.by_filter),
-    **dict.fromkeys(("filter_status", "t_ft", "tumor_ft"), verdicts.by_filter),
-    **dict.fromkeys(
-        ("judgement", "i_judgement", "failure_reasons", "i_failure_reasons"), verdicts.by_filter
-    ),
-    **dict.fromkeys(("oxogcut", "i_oxogcut"), lambda text: FAILED * (text == "1")),
+    **dict.fromkeys(VERDICTS["filter"], verdicts.by_filter),
+    **dict.fromkeys(VERDICTS["oxidation"], lambda text: FAILED * (text == "1")),
     "as_filterstatus": verdicts.by_allele_filter,
-    **dict.fromkeys(
-        ("mutation_status", "somatic_status", "germline_status", "variant_status", "status"),
-        verdicts.by_status,
-    ),
-    **dict.fromkeys(("validation_status", "gdc_validation_status"), verdicts.by_validation),
-    **dict.fromkeys(
-        ("verification_status", "biological_validation_status"), verdicts.by_validation
-    ),
+    **dict.fromkeys(VERDICTS["status"], verdicts.by_status),
+    **dict.fromkeys(VERDICTS["validation"], verdicts.by_validation),
 }
 # The GDC's masked MAFs keep a call with some filters if one of these columns vouches for it.
 _GDC_EXCUSES = {
@@ -43,7 +35,7 @@ _FLAGS = {
     "ss": (("2",), verdicts.NOT_SOMATIC_CODES, NOT_SOMATIC),
 }
 _WORDED = "worded "
-# Their words are about a database's entry, not about this call.
+# Columns with these in their names describe a database's entry, not this call.
 DATABASE = re.compile("clin|cln|cosmic|civic|oncokb|cgc|gnomad|exac|dbsnp")
 
 
@@ -83,13 +75,13 @@ def _reasons(columns: Mapping[str, Texts]) -> Iterator[Texts]:
 
 
 def _by_flag(column: Texts, keeping: Names, rejecting: Names, reason: str) -> Texts:
-    """A column that keeps no call is a flag that the caller never sets."""
+    """A column that would keep no call is ignored, as a flag that the caller never sets."""
     is_used = column.map(lambda text: text.lower() in keeping).any()
     return column.reworded(lambda text: reason if is_used and text.lower() in rejecting else "")
 
 
 def _by_words(column: Texts) -> Texts:
-    """A verdict accepts some calls and is given for most, unlike an annotation."""
+    """A column counts only if it accepts some calls and judges most; others are annotations."""
     is_used = column.map(verdicts.accepts).any() and column.map(verdicts.is_verdict).mean() > 0.5
     return column.reworded(verdicts.plainly_rejects if is_used else lambda _: "")
 

@@ -2,29 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from math import isnan
 from pathlib import Path
 from typing import Any
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.vcf import columns as vcf_columns
 from tumortracer_tools.formats.vcf import verdicts
-from tumortracer_tools.formats.vcf.allele import (
-    Allele,
-    VcfFields,
-    info_fields,
-    number,
-    sample_fields,
-)
+from tumortracer_tools.formats.vcf.allele import Allele, info_fields, number, sample_fields
 from tumortracer_tools.formats.vcf.callers import GERMLINE, MUTECT2, Caller, by_marks, caller_of
-from tumortracer_tools.formats.vcf.columns import (
-    SampleColumns,
-    find_columns,
-    has_normal,
-    is_placeholder,
-    unknown_tumor,
-)
+from tumortracer_tools.formats.vcf.columns import SampleColumns
 from tumortracer_tools.formats.vcf.file import NO_VARIANT, Vcf, open_vcf
 from tumortracer_tools.genome.builds import is_toy
 
@@ -37,32 +26,22 @@ MIN_SHARED_READS = 2
 _BLOCK = 20_000
 _NEVER_FILTERED = "never filtered"
 _NO_DATA = "no data in the tumour's column"
-_ROW = (
-    *("position", "sample", "contig", "ref", "alt", "dropped", "context"),
-    *("effect", "protein", "population_frequency"),
-    *("tumor_reads", "tumor_depth", "tumor_fraction"),
-    *("normal_reads", "normal_depth", "normal_fraction"),
-)
 
 
 def read(path: Path, tumor_column: str | None, coding_only: bool) -> CallFile:
     with open_vcf(path) as vcf:
-        return _read(vcf, tumor_column, coding_only)
-
-
-def _read(vcf: Vcf, tumor_column: str | None, coding_only: bool) -> CallFile:
-    path, header, lengths = vcf.path, vcf.header, vcf.contig_lengths
-    caller = caller_of(header)
-    if caller is MUTECT2 and verdicts.UNFILTERED_HEADER.search(header):
-        raise InputError(verdicts.NEVER_FILTERED, path)
-    columns = find_columns(vcf.names, header, caller, tumor_column, path)
-    lines = vcf.variant_lines(coding_only and not is_toy(lengths))
-    calls = _table(_LineReader.of(caller, header, vcf.names, columns).rows(lines), path)
+        header, lengths = vcf.header, vcf.contig_lengths
+        caller = caller_of(header)
+        if caller is MUTECT2 and verdicts.UNFILTERED_HEADER.search(header):
+            raise InputError(verdicts.NEVER_FILTERED, path)
+        columns = vcf_columns.find_columns(vcf.names, header, caller, tumor_column, path)
+        lines = vcf.variant_lines(coding_only and not is_toy(lengths))
+        calls = _table(_LineReader(vcf, caller, columns).rows(lines), path)
     if len(calls) and calls.dropped.equals(_NEVER_FILTERED).all():
         raise InputError(verdicts.NEVER_FILTERED, path)
     calls = _with_blanks_settled(calls)
     if columns.is_by_place and not looks_somatic(calls.passed()):
-        raise unknown_tumor(vcf.names, path)
+        raise vcf_columns.unknown_tumor(vcf.names, path)
     by_sample = {_sample_name(column, columns): column for column in columns.tumors}
     is_germline = caller is GERMLINE and not columns.normal
     return CallFile(
@@ -73,7 +52,7 @@ def _read(vcf: Vcf, tumor_column: str | None, coding_only: bool) -> CallFile:
         contig_lengths=lengths,
         columns=by_sample,
         normal_column=columns.normal,
-        has_normal=has_normal(columns, header, caller),
+        has_normal=vcf_columns.has_normal(columns, header, caller),
         skipped=vcf.skipped,
         part=records.part_by_content(calls) if caller.writes_two_files else None,
         problems=("the calls are from a germline caller; give somatic calls",) * is_germline,
@@ -81,72 +60,59 @@ def _read(vcf: Vcf, tumor_column: str | None, coding_only: bool) -> CallFile:
 
 
 def _with_blanks_settled(calls: Calls) -> Calls:
-    """A sample cut from a merged VCF keeps the others' lines. A column that is always blank is
-    only a placeholder.
+    """A blank tumour cell marks another sample's line, left over from a merged VCF. But if no call
+    would remain, the column is only a placeholder.
     """
     reason = "" if calls.dropped.map(bool).all() else verdicts.NOT_IN_TUMOR
-    return replace(
-        calls, dropped=calls.dropped.reworded(lambda why: reason if why == _NO_DATA else why)
-    )
+    dropped = calls.dropped.reworded(lambda why: reason if why == _NO_DATA else why)
+    return replace(calls, dropped=dropped)
 
 
 def _sample_name(column: str, columns: SampleColumns) -> str:
-    return UNNAMED if is_placeholder(column) and len(columns.tumors) == 1 else column
+    return UNNAMED if vcf_columns.is_placeholder(column) and len(columns.tumors) == 1 else column
 
 
-@dataclass(frozen=True)
 class _LineReader:
     """How to read one file's lines."""
 
-    caller: Caller
-    tumors: list[tuple[str, int | None]]  # sample name and field
-    normal: int | None
-    is_shared: bool
-    annotations: vcf_info.Annotations
-    dot_is_unfiltered: bool
-    has_meta_lines: bool
-    is_muse_exome: bool  # for which its authors leave out Tier5
-
-    @classmethod
-    def of(
-        cls, caller: Caller, header: str, names: list[str], columns: SampleColumns
-    ) -> "_LineReader":
-        fields = {name: place for place, name in enumerate(names, start=9)}
-        tumors = [(_sample_name(name, columns), fields.get(name)) for name in columns.tumors]
-        return cls(
-            caller,
-            tumors or [(UNNAMED, None)],
-            fields.get(columns.normal or ""),
-            columns.is_shared,
-            vcf_info.Annotations.of(header),
-            caller is MUTECT2 and not re.search("FilterMutectCalls|TNfilter", header),
-            "##INFO" in header,
-            re.search(r"^##MuSE_sump=.* -E\b", header, re.MULTILINE) is not None,
-        )
+    def __init__(self, vcf: Vcf, caller: Caller, columns: SampleColumns) -> None:
+        self.caller, self.is_shared = caller, columns.is_shared
+        cell_of = {name: index for index, name in enumerate(vcf.names, start=9)}
+        tumors = [(_sample_name(name, columns), cell_of.get(name)) for name in columns.tumors]
+        self.tumor_cells = tumors or [(UNNAMED, None)]
+        self.normal_cell = cell_of.get(columns.normal or "")
+        self.annotations = vcf_info.Annotations(vcf.header)
+        was_filtered = re.search("FilterMutectCalls|TNfilter", vcf.header)
+        self.dot_is_unfiltered = caller is MUTECT2 and not was_filtered
+        self.has_meta_lines = "##INFO" in vcf.header
+        # MuSE's authors leave out Tier5 for an exome.
+        self.is_muse_exome = bool(re.search(r"^##MuSE_sump=.* -E\b", vcf.header, re.MULTILINE))
 
     def rows(self, lines: Iterator[str]) -> Iterator[tuple[Any, ...]]:
+        """A row of `records.FIELDS` for each tumour and ALT allele of each line."""
         for line in lines:
             # A spreadsheet quotes the cells that have commas.
             cells = line.rstrip("\n").replace('"', "").split("\t")
             alleles = [cells[3], *cells[4].split(",")]
             info = info_fields(cells[7])
-            normal = _column(cells, self.normal)
-            for sample, place in self.tumors:
-                tumor = _column(cells, place)
+            normal = _column(cells, self.normal_cell)
+            for sample, cell in self.tumor_cells:
+                tumor = _column(cells, cell)
                 for index in range(1, len(alleles)):
                     if alleles[index] in NO_VARIANT:
                         continue
                     allele = Allele(index, alleles, number(cells[5]), info, tumor, normal)
-                    reads = allele.reads(info if place is None else tumor)
+                    reads = allele.reads(info if cell is None else tumor)
                     effect, protein, frequency = self.annotations.read(allele)
                     reason = self._rejection(allele, cells[6]) or self._absence(allele, *reads)
-                    if not (reason or place is None or cells[place].strip("./|:,")):
+                    if not (reason or cell is None or cells[cell].strip("./|:,")):
                         reason = _NO_DATA
                     yield (
                         *(int(cells[1]), sample, cells[0], alleles[0], alleles[index], reason),
-                        *(vcf_info.context(allele), effect, protein, frequency),
+                        *(effect, protein, vcf_info.context(allele)),
                         *reads,
                         *allele.reads(normal),
+                        frequency,
                     )
 
     def _rejection(self, allele: Allele, filters: str) -> str:
@@ -167,14 +133,15 @@ class _LineReader:
         return "" if is_seen or (is_seen is None and fraction > 0) else verdicts.NOT_IN_TUMOR
 
 
-def _column(cells: list[str], place: int | None) -> VcfFields:
-    return {} if place is None else sample_fields(cells[8], cells[place])
+def _column(cells: list[str], cell: int | None) -> dict[str, str]:
+    return {} if cell is None else sample_fields(cells[8], cells[cell])
 
 
 def _table(rows: Iterator[tuple[Any, ...]], path: Path) -> Calls:
     blocks = []
     while block := list(islice(rows, _BLOCK)):
-        blocks.append(records.call_table(**dict(zip(_ROW, zip(*block, strict=True), strict=True))))
+        columns = dict(zip(records.FIELDS, zip(*block, strict=True), strict=True))
+        blocks.append(records.call_table(**columns))
         if len(blocks) * _BLOCK > MAX_HELD:
             raise InputError(f"has more than the limit of {MAX_HELD:,} calls in genes", path)
     calls = records.stack(blocks or [records.call_table([])])

@@ -1,12 +1,11 @@
 """What a VCF's INFO field adds to a call: its context, its effect and its frequency in people."""
 
 import re
-from dataclasses import dataclass
 from math import nan
 
 from tumortracer_tools.formats.vcf.allele import Allele, number
 
-from .population import is_frequency
+from .annotations import is_frequency
 
 _EFFECT = re.compile(
     r"(?<![a-z_])(stop_gained|stop_lost|stop_retained|missense|synonymous|silent|nonsense|nonstop)"
@@ -30,37 +29,32 @@ def context(allele: Allele) -> str:
     return info.get("CONTEXT") or (info.get("TNC", "") if len(ref) == 1 else "")
 
 
-@dataclass(frozen=True)
 class Annotations:
     """How to read what VEP, SnpEff, SnpSift, Funcotator or ANNOVAR added to one file."""
 
-    frequency_indices: dict[str, list[int]]  # among each annotator's fields
-    is_popaf_linear: bool  # in early versions of Mutect2; later it is a negative log
-
-    @classmethod
-    def of(cls, header: str) -> "Annotations":
-        indices = {
-            key: [
+    def __init__(self, header: str) -> None:
+        self.frequency_indices: dict[str, list[int]] = {}  # among each annotator's fields
+        for key, names in _FIELD_LIST.findall(header):
+            self.frequency_indices[key] = [
                 n for n, name in enumerate(names.split("|")) if name == "AF" or is_frequency(name)
             ]
-            for key, names in _FIELD_LIST.findall(header)
-        }
+        # POPAF is linear in early versions of Mutect2; later it is a negative log.
         described = re.search(r"^##INFO=<ID=POPAF,.*", header, re.MULTILINE)
-        return cls(indices, described is not None and "log" not in described[0].lower())
+        self.is_popaf_linear = described is not None and "log" not in described[0].lower()
 
     def read(self, allele: Allele) -> tuple[str, str, float]:
         """The effect, the protein change and the highest population frequency."""
         effect = protein = ""
-        found = [self._allele_frequency(allele, key) for key in filter(is_frequency, allele.info)]
+        afs = [self._allele_frequency(allele, key) for key in filter(is_frequency, allele.info)]
         for key in _ANNOTATORS:
             if key in allele.info and (entries := _entries(allele, key)):
                 fields = entries[0].strip("[]").split("|")
-                for place in self.frequency_indices.get(key, ()):
-                    if place < len(fields):
-                        found += map(number, fields[place].split("&"))
+                for index in self.frequency_indices.get(key, ()):
+                    if index < len(fields):
+                        afs += map(number, fields[index].split("&"))
                 if not effect:
                     effect, protein = _effect(entries)
-        return effect, protein, max([value for value in found if value <= 1], default=nan)
+        return effect, protein, max([af for af in afs if af <= 1], default=nan)
 
     def _allele_frequency(self, allele: Allele, key: str) -> float:
         texts = allele.info[key].split(",")

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from tumortracer_tools import taxonomy
-from tumortracer_tools.evaluation.inputs import EvaluationOptions, read_answers
+from tumortracer_tools.evaluation.inputs import read_answers
 from tumortracer_tools.training.labels import read_labels
 
 
@@ -52,7 +52,7 @@ def test_tgct_is_testis_only_as_a_tcga_code(column, labels, site):
     sheet = pd.DataFrame({"sample": labels, column: labels})
     assert read_labels(sheet, column)["site"].iloc[0] == site
     predictions = pd.DataFrame({"sample": labels, "site": site})
-    answers = read_answers(predictions, sheet, EvaluationOptions(label_column=column))[0]
+    answers = read_answers(predictions, sheet, label_column=column)[0]
     assert list(answers.rows["truth"]).count(site) == 1
 
 

@@ -1,3 +1,5 @@
+from itertools import chain
+
 import pandas as pd
 import pytest
 
@@ -74,6 +76,14 @@ def test_an_unlisted_spectrum_at_every_fraction_is_the_tumours(tmp_path):
     spectrum = ["GCA>T", "GCC>T", "GCT>T", "GCG>T", "CCT>A", "TCT>A", "CCT>A", "ATA>C"]
     table = convert(tmp_path, {"s": calls(spectrum, 300, 0.07) + calls(spectrum, 100, 0.11, 1)})
     assert dropped(table, "s") == {}
+
+
+def test_a_flood_of_damage_near_the_tumours_fractions_is_not_its_spectrum(tmp_path):
+    spectrum = [*FORMALIN, "TCG>T", "GCA>T", "TCA>T", "CCG>T"]
+    fractions = enumerate((0.04, 0.06, 0.08, 0.11))
+    mixed = [calls(spectrum, 250, f, n) + calls(MIXED, 12, f, n + 4) for n, f in fractions]
+    table = convert(tmp_path, {"s": list(chain(*mixed))})
+    assert dropped(table, "s").get("formalin artefact", 0) > 900
 
 
 def test_a_real_hypermutated_tumour_keeps_every_call(shared, tmp_path):

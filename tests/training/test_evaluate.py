@@ -10,7 +10,7 @@ from scipy.stats import binomtest
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.evaluation import metrics
 from tumortracer_tools.evaluation.evaluate import evaluate
-from tumortracer_tools.evaluation.inputs import EvaluationOptions, read_answers
+from tumortracer_tools.evaluation.inputs import read_answers
 from tumortracer_tools.evaluation.intervals import mean_share, share
 from tumortracer_tools.training.accuracy import measure
 
@@ -51,7 +51,7 @@ def files(tmp_path):
 
 @pytest.fixture
 def sites(files):
-    return read_answers(*files(), EvaluationOptions(subgroups=["Centre"]))[0]
+    return read_answers(*files(), subgroups=["Centre"])[0]
 
 
 def test_summary_counts_no_answer_and_calls_on_other_sites_as_wrong(sites):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from tumortracer_tools.output import Outputs, write_tsv
 
 from . import metrics
 from .answers import Answers
-from .inputs import EvaluationOptions, Source, read_answers
+from .inputs import Source, read_answers
 
 DIGITS = "%.4g"
 _SHOWN: dict[str, Any] = {"index": False, "float_format": "{:.3f}".format, "na_rep": ""}
@@ -67,21 +67,19 @@ class Evaluation:
         return "\n".join([*tables, *(f"<p>{escape(note)}</p>" for note in self.notes)])
 
 
-def evaluate(
-    predictions: Source, labels: Source, options: EvaluationOptions | None = None, **settings: Any
-) -> Evaluation:
+def evaluate(predictions: Source, labels: Source, **settings: Any) -> Evaluation:
     """Score predictions against labels.
 
     Args:
         predictions: What `predict` gave, as a path or a DataFrame.
         labels: A sheet with `sample`, and `site` or `cancer_type`, as a path or a DataFrame.
-        options: The same settings, as one object.
-        **settings: Any of `label_column`, `subgroups` and `studies`.
+        **settings: `label_column`, if it is not `site` and `cancer_type`; `subgroups`, the columns
+            by which to split accuracy; and `studies`, to score only those.
 
     Returns:
         The tables of figures, as DataFrames. `write` saves them with their charts.
     """
-    levels = read_answers(predictions, labels, replace(options or EvaluationOptions(), **settings))
+    levels = read_answers(predictions, labels, **settings)
     # The first level gets every view; cancer types beside sites get the two by class.
     main, *types = levels
     summaries = {answers.level: metrics.summary(answers) for answers in levels}

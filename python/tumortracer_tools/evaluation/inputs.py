@@ -1,7 +1,6 @@
 """Reading and checking the predictions and the labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -16,25 +15,24 @@ from .label_names import as_types, blanked, spelled_as
 Source = str | Path | pd.DataFrame
 
 
-@dataclass(frozen=True)
-class EvaluationOptions:
-    label_column: str | None = None  # by default, `site` and `cancer_type`
-    subgroups: Sequence[str] = ()  # columns of either table by which to split accuracy
-    studies: Sequence[str] = ()  # score only these; by default, every sample
-
-
-def read_answers(predictions: Source, labels: Source, options: EvaluationOptions) -> list[Answers]:
+def read_answers(
+    predictions: Source,
+    labels: Source,
+    label_column: str | None = None,
+    subgroups: Sequence[str] = (),
+    studies: Sequence[str] = (),
+) -> list[Answers]:
     """The answers at each level that the labels have, sites first."""
     table, sheet = _read_predictions(predictions), read_sheet(labels)
     try:
-        pairs = _compared_columns(table, sheet, options.label_column)
+        pairs = _compared_columns(table, sheet, label_column)
         for column in set(pairs.values()):
             sheet[column] = sheet[column].replace(homonyms(column, set(sheet[column])))
-        groups = list(dict.fromkeys(map(column_name, _listed(options.subgroups))))
+        groups = list(dict.fromkeys(map(column_name, _listed(subgroups))))
         for name in groups:
             if name not in table:
                 _require_column(sheet, name)
-        studies = _listed(options.studies)
+        studies = _listed(studies)
         if "study" in sheet:
             sheet["study"] = spelled_as(blanked(sheet["study"]), studies)
         if studies:

@@ -11,7 +11,11 @@ from itertools import product
 from tumortracer_tools.data import DATA
 
 Names = tuple[str, ...]
-_SECTIONS = tomllib.loads((DATA / "formats/columns.toml").read_text())
+
+
+@cache
+def _sections(folder: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((DATA / folder / "columns.toml").read_text())
 
 
 def combined(*parts: Names) -> Names:
@@ -24,18 +28,21 @@ def spellings(patterns: str) -> Names:
     """The names that patterns such as `tumor|tumour+@sample` stand for."""
 
     def words(part: str) -> Names:
-        return spellings(_SECTIONS["shared"][part[1:]]) if "@" in part else (*part.split("|"),)
+        return (
+            spellings(_sections("formats")["shared"][part[1:]])
+            if "@" in part
+            else (*part.split("|"),)
+        )
 
     return sum((combined(*map(words, pattern.split("+"))) for pattern in patterns.split()), ())
 
 
-def vocabulary(section: str) -> dict[str, Names]:
-    return {field: spellings(patterns) for field, patterns in _SECTIONS[section].items()}
+def vocabulary(section: str, folder: str = "formats") -> dict[str, Names]:
+    return {field: spellings(patterns) for field, patterns in _sections(folder)[section].items()}
 
 
 SAMPLE, GENE, CHROM = map(spellings, ("@sample", "@gene", "@chrom"))
 START, END, POSITION = map(spellings, ("@start", "@end", "@position"))
-REFERENCE, ALTERNATE = map(spellings, ("@reference", "@alternate"))
 
 
 @lru_cache(maxsize=4096)

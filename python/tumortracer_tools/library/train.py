@@ -1,6 +1,6 @@
 """Training by any method: the checks before it, and the record kept after it."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import pandas as pd
@@ -27,21 +27,18 @@ class TrainedModel(Model, FittedModel):
     """A model with its cross-validated predictions: `held_out` and `held_out_by_setting`."""
 
 
-def train(
-    features: Features, labels: PathOrFrame, options: TrainOptions | None = None, **changes: Any
-) -> TrainedModel:
+def train(features: Features, labels: PathOrFrame, **settings: Any) -> TrainedModel:
     """Fit a model, and cross-validate it.
 
     Args:
         features: What `featurize` returns, paths of feature tables, or a list of either.
         labels: A sheet with `sample`, and `cancer_type` or `site`, as a path or a DataFrame.
-        options: The options of `tumortracer train`, as one object.
-        **changes: Any of those by name, such as `folds=3` or `method="toome"`.
+        **settings: The options of `tumortracer train`, such as `folds=3` or `method="toome"`.
 
     Returns:
         The model. Its `held_out` has each tumour's cross-validated prediction.
     """
-    options = replace(options or TrainOptions(), **changes)
+    options = TrainOptions(**settings)
     if options.method not in _METHODS:
         raise InputError(f"the method must be one of {', '.join(_METHODS)}")
     cohort, sheet = labelled_cohort(features, labels, options.label_column)
@@ -51,8 +48,8 @@ def train(
         fitted = _METHODS[options.method](cohort, sheet, options)
     model = TrainedModel(**{field.name: getattr(fitted, field.name) for field in fields(fitted)})
     tumours = sheet[sheet["role"].isin(["tumour", "extra", "passengers"])]
-    settings = {key: value for key, value in asdict(options).items() if key != "threads"}
-    record = settings | {
+    used = {key: value for key, value in asdict(options).items() if key != "threads"}
+    record = used | {
         "samples_given": offered,
         "samples_used": len(sheet),
         "patients": tumours["patient"].nunique(),

@@ -92,7 +92,8 @@ def _check(index: dict[str, Any]) -> None:
     tumours = msgspec.convert(index["tumours"], list[_Tumour])
     rows = [tumour.prediction for tumour in tumours]
     lacks_value = any(row.called == "yes" and row.site_probability is None for row in rows)
-    if lacks_value or not (rows and index["model"]["name"] is not None and index["measure"]):
+    is_named = None not in (index["model"]["name"], index["model"]["fingerprint"])
+    if lacks_value or not (rows and is_named and index["measure"]):
         raise ValueError("its predictions are incomplete")
     if list(file_stems(row.sample for row in rows).values()) != [t.file for t in tumours]:
         raise ValueError("its file names do not match its samples")

@@ -87,7 +87,7 @@ class Caller:
     name: str
     sign: str  # a pattern that only its header matches
     rejects: Callable[[Allele], str] = _passing_is_enough  # why a call that passed FILTER is out
-    tumor_place: int | None = None  # of the sample column in which it always puts the tumour
+    tumor_index: int | None = None  # of the sample column in which it always puts the tumour
     is_paired: bool = True  # of two columns, the one that is not the tumour is its normal
     writes_two_files: bool = False
     has_normal: bool | None = False  # whether a normal was used, if the file shows none
@@ -105,19 +105,19 @@ CALLERS = (
     Caller(
         "Strelka",
         r"^##content=strelka somatic",
-        tumor_place=-1,
+        tumor_index=-1,
         writes_two_files=True,
         has_normal=True,
     ),
-    Caller("VarScan", r"^##source=VarScan", _varscan, tumor_place=-1, writes_two_files=True),
-    Caller("MuSE", r"^##MuSE_", tumor_place=0, has_normal=True),
+    Caller("VarScan", r"^##source=VarScan", _varscan, tumor_index=-1, writes_two_files=True),
+    Caller("MuSE", r"^##MuSE_", tumor_index=0, has_normal=True),
     Caller(
-        "SomaticSniper", r"^##FORMAT=<ID=BCOUNT,", _somatic_sniper, tumor_place=-1, has_normal=True
+        "SomaticSniper", r"^##FORMAT=<ID=BCOUNT,", _somatic_sniper, tumor_index=-1, has_normal=True
     ),
-    Caller("VarDict", r"^##source=VarDict|^##INFO=<ID=MSILEN,", _vardict, tumor_place=0),
+    Caller("VarDict", r"^##source=VarDict|^##INFO=<ID=MSILEN,", _vardict, tumor_index=0),
     Caller("LoFreq", r"^##source=(\S*/)?lofreq", writes_two_files=True, has_normal=None),
     Caller("FreeBayes", r"^##source=free[Bb]ayes", _freebayes),
-    Caller("SAGE", r"^##([sS]age|purple)Version", tumor_place=-1, appends_rna=True),
+    Caller("SAGE", r"^##([sS]age|purple)Version", tumor_index=-1, appends_rna=True),
     Caller("DRAGEN", r"\A(?=[\s\S]*^##FORMAT=<ID=SQ,)[\s\S]*^##(source=DRAGEN|DRAGENCommandLine)"),
     Caller(
         "DeepSomatic",
@@ -125,7 +125,7 @@ CALLERS = (
         has_normal=True,
     ),
     Caller("Octopus", r"\A(?=[\s\S]*^##octopus=)[\s\S]*^##INFO=<ID=SOMATIC,", _octopus),
-    Caller("CaVEMan", r"^##cavemanVersion|^##FORMAT=<ID=FAZ,", tumor_place=-1, has_normal=True),
+    Caller("CaVEMan", r"^##cavemanVersion|^##FORMAT=<ID=FAZ,", tumor_index=-1, has_normal=True),
     Caller("Pisces", r"^##source=Pisces", _by_genotype),
     Caller("Ion Torrent", r'^##source="*(tvc|Torrent)', _by_genotype),
 )

@@ -31,7 +31,7 @@ class SampleColumns:
     normal: str | None = None
     # Whether the file has other tumours too, so that a line need not be a call in this one.
     is_shared: bool = False
-    is_by_place: bool = False  # chosen by the caller's usual order, so the reads must confirm it
+    is_by_order: bool = False  # chosen by the caller's usual order, so the reads must confirm it
 
 
 def is_placeholder(column: str) -> bool:
@@ -56,10 +56,10 @@ def find_columns(
     with_rna = names
     if caller.appends_rna:
         names = names[:1] + [n for n in names[1:] if n in tumors or not _RNA_WORD.search(n)]
-    is_by_place = not tumors and (names != with_rna or not _by_name(names, normals))
+    is_by_order = not tumors and (names != with_rna or not _by_name(names, normals))
     tumors = tumors or _by_name(names, normals)
-    if not tumors and caller.tumor_place is not None and len(names) == 2 and not normals:
-        tumors = [names[caller.tumor_place]]
+    if not tumors and caller.tumor_index is not None and len(names) == 2 and not normals:
+        tumors = [names[caller.tumor_index]]
     if not tumors:
         raise unknown_tumor(with_rna, path)
     others = [name for name in names if name not in tumors]
@@ -68,7 +68,7 @@ def find_columns(
         normals = others
     normals = [name for name in normals if name in others]
     is_shared = len(names) - len(normals) > 1
-    return SampleColumns(tumors, next(iter(normals), None), is_shared, is_by_place)
+    return SampleColumns(tumors, next(iter(normals), None), is_shared, is_by_order)
 
 
 def unknown_tumor(names: list[str], path: Path) -> InputError:

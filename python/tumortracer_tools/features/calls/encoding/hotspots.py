@@ -14,7 +14,7 @@ from tumortracer_tools.features.names import HOTSPOT
 from tumortracer_tools.features.table import FeatureTable
 
 _CHANGE = re.compile(rf"{HOTSPOT}(.+):c\.(-?\d+)([+-]\d+)?(?:([ACGT]>[ACGT])|(del|ins)(\d+))")
-# Callers column_of an indel anywhere within a repeat, so indels are pooled over a window of bases.
+# Callers place an indel anywhere within a repeat, so indels are pooled over a window of bases.
 _INDEL_WINDOW = 60
 _STRETCH = 200  # bases, about one protein domain
 DOUBLETS = ("both C>T", "both C>A", "other")

@@ -34,7 +34,7 @@ _PROCESSES = {  # with the share of tumours in which each stands out
     "polymerase epsilon": ((0.22, 0.09, 0.02, 0.03, 0.01, 0.36, 0.27), 0.01),
     "temozolomide": ((0.02, 0.03, 0.46, 0.36, 0.09, 0.01, 0.03), 0.002),
 }
-_EXPOSURES = (0.4, 0.75, 1.0)
+_EXPOSURES, _FITTED_EXPOSURE = (0.4, 0.75, 1.0), 0.75
 _FORMALIN = (0.07, 0.07, 0.31, 0.26, 0.29, 0, 0)
 # Repair with uracil glycosylase leaves the damage at methylated CpGs.
 _REPAIRED_FORMALIN = (0.25, 0.25, 0.17, 0.16, 0.17, 0, 0)
@@ -121,15 +121,18 @@ def _damage_by_cell(sample: Ints, cell: Ints) -> Floats32:
 
 def _unlisted_spectrum_score(counts: Floats32) -> Floats32:
     """The score of no damage and a spectrum fitted to the sample, less the BIC penalty."""
-    with_and_without_context = np.column_stack([counts[:, :_C_TO_A].sum(1), counts[:, _C_TO_T]])
-    fit = _best_log_likelihood(counts) - _best_log_likelihood(with_and_without_context)
+    seen = counts[:, :_C_TO_T].copy()
+    seen[:, :_C_TO_A] += counts[:, _C_TO_T:] / _C_TO_A
+    # Without some background in it, a flood of damage would pass for the tumour's spectrum.
+    fitted = _FITTED_EXPOSURE * seen / seen.sum(axis=1, keepdims=True)
+    shares = _with_any_context(fitted + (1 - _FITTED_EXPOSURE) * np.array(_BACKGROUND))
     penalty = (len(_BACKGROUND) - 1) / 2 * np.log1p(counts.sum(axis=1))
-    return np.asarray(np.log(_UNLISTED_PRIOR) + fit - penalty, np.float32)
+    score = np.log(_UNLISTED_PRIOR) + (counts * np.log(shares)).sum(axis=1) - penalty
+    return np.asarray(score, np.float32)
 
 
-def _best_log_likelihood(counts: Floats32) -> Floats32:
-    shares = counts / counts.sum(axis=1, keepdims=True).clip(1e-9)
-    return np.asarray((counts * np.log(shares.clip(1e-9))).sum(axis=1))
+def _with_any_context(shares: Floats32) -> Floats32:
+    return np.column_stack([shares, shares[:, :_C_TO_A].sum(axis=1)])
 
 
 @cache
@@ -154,7 +157,7 @@ def _hypotheses() -> _Hypotheses:
     second, low_odds, cutoffs, damages, second_prior = (
         np.array(part, np.float32) for part in zip(*seconds, strict=True)
     )
-    tumour, second = (np.c_[shares, shares[:, :_C_TO_A].sum(1)] for shares in (tumour, second))
+    tumour, second = map(_with_any_context, (tumour, second))
 
     middles = np.array([0, *np.sqrt(_EDGES[1:] * _EDGES[:-1]), 1, 0], np.float32)
     # Second spectra by bins by classes; then tumours by those.

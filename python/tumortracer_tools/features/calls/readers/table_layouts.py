@@ -4,31 +4,26 @@ A new name for a column is one word in data/calls/columns.toml; a new format is 
 """
 
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from tumortracer_tools.arrays import Floats
-from tumortracer_tools.data import DATA
-from tumortracer_tools.formats.columns import POSITION, Names, spellings
+from tumortracer_tools.formats.columns import POSITION, Names, spellings, vocabulary
 from tumortracer_tools.formats.delimited import TableFields
 from tumortracer_tools.formats.texts import Texts
 
 Alleles = tuple[Floats, Texts, Texts]  # position, reference allele and alternate allele
-_SECTIONS = tomllib.loads((DATA / "calls/columns.toml").read_text())
-
-
-def _vocabulary(section: str) -> dict[str, Names]:
-    return {field: spellings(patterns) for field, patterns in _SECTIONS[section].items()}
 
 
 def _of(sample: Names, measure: Names) -> Names:
     return tuple(name for s in sample for m in measure for name in (f"{s}_{m}", f"{m}_{s}"))
 
 
-TEXTS, MEASURES, VERDICTS = map(_vocabulary, ("texts", "measures", "verdicts"))
+TEXTS, MEASURES, VERDICTS = (
+    vocabulary(name, "calls") for name in ("texts", "measures", "verdicts")
+)
 _TUMOR, _NORMAL = ("t", "tumor", "tumour"), ("n", "normal", "control")
 _READS, _REF_READS = MEASURES["reads"], MEASURES["ref_reads"]
 _ANY_FRACTION = (*MEASURES["fraction"], "f", *MEASURES["ambiguous_fraction"])

@@ -40,7 +40,7 @@ def read(path: Path, tumor_column: str | None, coding_only: bool) -> CallFile:
     if len(calls) and calls.dropped.equals(_NEVER_FILTERED).all():
         raise InputError(verdicts.NEVER_FILTERED, path)
     calls = _with_blanks_settled(calls)
-    if columns.is_by_place and not looks_somatic(calls.passed()):
+    if columns.is_by_order and not looks_somatic(calls.passed()):
         raise vcf_columns.unknown_tumor(vcf.names, path)
     by_sample = {_sample_name(column, columns): column for column in columns.tumors}
     is_germline = caller is GERMLINE and not columns.normal

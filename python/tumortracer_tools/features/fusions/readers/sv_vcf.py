@@ -27,7 +27,7 @@ NOT_IN_TUMOR = "not in the tumour"
 NO_EXON = "within an intron or an untranslated end"
 # GRIDSS lets the normal have this share of the tumour's reads, since tumour cells stray into it.
 MAX_NORMAL_SHARE = 0.03
-_MANTA = Caller("Manta", r"^##source=(GenerateSVCandidates|DRAGEN)", tumor_place=-1)
+_MANTA = Caller("Manta", r"^##source=(GenerateSVCandidates|DRAGEN)", tumor_index=-1)
 _MAY_HOLD_SV = re.compile(r"^##(fileformat=VCFv4\.[4-9]|INFO=<ID=(SV|MATEID)|ALT=<)", re.M)
 _MATE = re.compile(r"([^\[\]]*)([\[\]])(.+):(\d{1,10})[\[\]]")
 _SINGLE_BREAKEND = re.compile(r"\.[A-Za-z]+|[A-Za-z]+\.")
@@ -82,7 +82,7 @@ def read(path: Path, build: Build | None, tumor_column: str | None) -> FusionFil
                 by_sample[sample].append(record._replace(dropped=dropped))
     if {record.dropped for record in chain(*by_sample.values())} == {NOT_STRUCTURAL}:
         raise InputError("holds small variants or copy number, and no structural variant", path)
-    if columns.is_by_place and 2 * sum(are_somatic) < len(are_somatic):
+    if columns.is_by_order and 2 * sum(are_somatic) < len(are_somatic):
         raise vcf_columns.unknown_tumor(vcf.names, path)
     return FusionFile(path, caller.name, by_sample, build=build)
 

@@ -6,12 +6,12 @@ import pytest
 
 import tumortracer_tools as tt
 from tumortracer_tools.features.assay import EXOME, Assay
+from tumortracer_tools.features.calls.encoding.definitions import feature_scales, surplus_deviance
 from tumortracer_tools.features.calls.encoding.hotspots import (
     DOUBLETS,
     count_doublets,
     parse_change,
 )
-from tumortracer_tools.features.calls.encoding.selection import feature_scales, surplus_deviance
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.genome.genes import gene_list

@@ -1,5 +1,6 @@
-"""The kinds of NumPy array, by the names that annotations use."""
+"""The kinds of NumPy array, by the names that annotations use, and lookups by name."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,3 +14,13 @@ Floats = NDArray[np.float64]
 Floats32 = NDArray[np.float32]
 Matrix = NDArray[np.float32]  # a row a sample
 Probabilities = NDArray[np.float64]  # samples by classes or sites
+
+
+def commonest(names: Sequence[str], counts: Array, most: int, fewest: int = 1) -> list[str]:
+    order = np.argsort(-counts, kind="stable")[:most]
+    return [names[at] for at in order if counts[at] >= fewest]
+
+
+def indices_in(wanted: Sequence[str], among: Sequence[str]) -> list[int]:
+    index = {name: at for at, name in enumerate(among)}
+    return [index[name] for name in wanted]

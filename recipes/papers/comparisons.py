@@ -12,8 +12,8 @@ from recipes.papers.workspace import CN, FOLDS, PM, TABLES, Workspace, fifths
 from tumortracer_tools.arrays import Matrix
 from tumortracer_tools.evaluation import metrics
 from tumortracer_tools.evaluation.answers import compare_names
-from tumortracer_tools.evaluation.drawing import BLUE, GREY, ORANGE, chart, percent_axis
 from tumortracer_tools.evaluation.evaluate import DIGITS
+from tumortracer_tools.evaluation.figures import BLUE, GREY, ORANGE, chart, percent_axis
 from tumortracer_tools.model.manifest import TumorTracer
 from tumortracer_tools.model.published.tumortracer import inputs
 from tumortracer_tools.output import write_tsv

@@ -10,8 +10,8 @@ import tumortracer_tools as tt
 from recipes.default.manifest import read_tsv, studies
 from recipes.papers.workspace import CN, PM, TABLES, Workspace
 from tumortracer_tools.evaluation import figures
-from tumortracer_tools.evaluation.drawing import chart
 from tumortracer_tools.evaluation.evaluate import DIGITS
+from tumortracer_tools.evaluation.figures import chart
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.names import GENE, SBS6, SBS96
 from tumortracer_tools.genome.substitutions import SUBSTITUTIONS

@@ -168,7 +168,7 @@ def test_a_matrix_of_format_2_is_refused(tmp_path):
         "A\tinfo:assay\t\ttranscriptome\nB\tinfo:assay\t\ttranscriptome\n"
         "#matrix\tA\tB\ngene:ALB\t1.5\tNaN\n"
     )
-    with pytest.raises(InputError, match="format 2, which no release wrote"):
+    with pytest.raises(InputError, match="format version 2; make the table again"):
         read_table(tmp_path / "t.tsv")
 
 

@@ -40,7 +40,7 @@ def command(
     from tumortracer_tools.model.file import load_model
     from tumortracer_tools.output import Outputs
     from tumortracer_tools.progress import working
-    from tumortracer_tools.report.earlier import earlier_reports
+    from tumortracer_tools.report.file_names import earlier_reports
 
     with Outputs() as outputs:
         pages = outputs.folder(report, earlier_reports) if report else None

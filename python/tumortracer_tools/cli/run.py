@@ -69,7 +69,7 @@ def command(example: bool, model: str, pdf: bool, threads: int, outdir: Path, **
     from tumortracer_tools.library import workflow
     from tumortracer_tools.output import Outputs
     from tumortracer_tools.progress import working
-    from tumortracer_tools.report.earlier import earlier_reports
+    from tumortracer_tools.report.file_names import earlier_reports
     from tumortracer_tools.report.terminal import summary
 
     with Outputs() as outputs:

@@ -1,18 +1,60 @@
-"""A figure for each table of metrics.py."""
+"""A figure for each table of metrics and of chosen genes, all in one look."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import style
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from scipy.cluster.hierarchy import leaves_list, linkage
 
-from .drawing import BLUE, GREY, ORANGE, RED, chart, percent_axis, shortened
 from .metrics import TARGET_ACCURACY
 
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#777777"
+_LONGEST_LABEL = 40
+_STYLE = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "font.size": 9,
+    "legend.frameon": False,
+    "text.parse_math": False,  # a label with dollar signs stays text
+}
+_COLOURS = {"expression": BLUE, "mutation": ORANGE, "both": GREEN}
+_MOST_GENES = 150
+_MOST_SETS = 20
 _MOST_CELLS_WITH_COUNTS = 5000
 _ACCURACY = "Accuracy, with 95% interval"
+
+
+@contextmanager
+def chart(path: Path, title: str, width: float = 6.0, height: float = 4.2) -> Iterator[Axes]:
+    """Yield axes to draw on, then save them as a PNG."""
+    with style.context(["default", _STYLE]):
+        figure = Figure(figsize=(width, height), layout="constrained")
+        axes = figure.add_subplot(title=title)
+        yield axes
+        figure.savefig(path, dpi=130, bbox_inches="tight", metadata={"Software": None})
+
+
+def percent_axis(axes: Axes, which: str, label: str) -> None:
+    axes.set(**{f"{which}lim": (-0.02, 1.02), f"{which}label": label})
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    axis.set_major_formatter(PercentFormatter(1))
+    axis.grid(color="#E8E8E8")
+    axes.set_axisbelow(True)
+
+
+def shortened(labels: Iterable[object]) -> list[str]:
+    texts = map(str, labels)
+    return [t if len(t) <= _LONGEST_LABEL else f"{t[: _LONGEST_LABEL - 1]}…" for t in texts]
 
 
 def _margins(table: pd.DataFrame, column: str = "accuracy") -> Any:
@@ -115,3 +157,44 @@ def by_subgroup(table: pd.DataFrame, path: Path) -> None:
         tests.tick_params(length=0)
         tests.spines["right"].set_visible(False)
         percent_axis(axes, "x", f"{_ACCURACY}; P from Fisher's test")
+
+
+def by_top_features(table: pd.DataFrame, path: Path) -> None:
+    title = f"Accuracy against genes kept ({table['n'].iloc[0]:,} held-out tumours)"
+    with chart(path, title) as axes:
+        for name, curve in table.groupby("features", sort=False):
+            kept, colour = curve["top_features"], _COLOURS[str(name)]
+            axes.fill_between(kept, curve["low"], curve["high"], color=colour, alpha=0.15, lw=0)
+            axes.plot(kept, curve["accuracy"], "o-", ms=3, color=colour, label=name)
+        axes.set_xlabel("Features kept (H)")
+        percent_axis(axes, "y", "Accuracy, with 95% interval")
+        axes.legend(loc="lower right")
+
+
+def _clustered(table: pd.DataFrame) -> pd.DataFrame:
+    return table.iloc[leaves_list(linkage(table, "average"))] if len(table) > 1 else table
+
+
+def heat_map(means: pd.DataFrame, title: str, unit: str, path: Path) -> None:
+    """Genes by types, best gene first; like rows and like columns are drawn together."""
+    logged = _clustered(_clustered(means.head(_MOST_GENES).add(1).apply(np.log2)).T).T
+    with chart(path, title, 3 + 0.26 * logged.shape[1], 2 + 0.14 * len(logged)) as axes:
+        image = axes.imshow(logged, cmap="viridis", aspect="auto", vmin=0)
+        shrink = min(1, 20 / len(logged))
+        axes.figure.colorbar(image, ax=axes, shrink=shrink, label=f"log2(mean {unit} + 1)")
+        axes.set_xticks(range(logged.shape[1]), shortened(logged.columns), rotation=90)
+        axes.set_yticks(range(len(logged)), logged.index, size=7)
+
+
+def enrichment(table: pd.DataFrame, path: Path) -> None:
+    best = table.sort_values("p", kind="stable").head(_MOST_SETS).reset_index(drop=True)
+    title = "Gene sets (chosen of candidates)"
+    with chart(path, title, 8, 1.6 + 0.24 * len(best)) as axes:
+        for name, sets in best.groupby("features"):
+            strength = -np.log10(sets["q"].clip(lower=1e-300))
+            axes.barh(sets.index, strength, color=_COLOURS[str(name)], label=name)
+        parts = zip(shortened(best["gene_set"]), best["chosen"], best["candidates"], strict=True)
+        axes.set_yticks(best.index, [f"{name} ({hits} of {size})" for name, hits, size in parts])
+        axes.axvline(-np.log10(0.05), ls=":", color=GREY, label="q = 0.05")
+        axes.set(xlabel="-log10 q", xlim=(0, None), ylim=(len(best) - 0.5, -0.5))
+        axes.figure.legend(loc="outside lower center", ncols=3)

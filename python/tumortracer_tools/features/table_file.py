@@ -186,14 +186,9 @@ def _read(path: Path) -> FeatureTable:
                 path,
             )
         header = dict(setting.partition("=")[::2] for setting in settings)
-        if int(header["format"]) > FORMAT_VERSION:
-            raise InputError(
-                f"has format version {header['format']}; upgrade tumortracer to read it", path
-            )
-        if int(header["format"]) not in (1, FORMAT_VERSION):
-            raise InputError(
-                f"has format {header['format']}, which no release wrote; make the table again", path
-            )
+        if (version := int(header["format"])) not in (1, FORMAT_VERSION):
+            remedy = "upgrade tumortracer" if version > FORMAT_VERSION else "make the table again"
+            raise InputError(f"has format version {version}; {remedy} to read it", path)
         if (kind := header["kind"]) not in KINDS:
             raise InputError(
                 f"holds the unknown kind {kind!r}; upgrade tumortracer to read it", path

@@ -12,7 +12,7 @@ from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.predict import score
 from tumortracer_tools.model.scores import prediction_table
 from tumortracer_tools.output import Outputs
-from tumortracer_tools.report.earlier import earlier_reports
+from tumortracer_tools.report.file_names import earlier_reports
 from tumortracer_tools.report.html import tumour_page
 from tumortracer_tools.report.write import reports, write_reports
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from tumortracer_tools.arrays import Indices, Mask
 from tumortracer_tools.errors import InputError
-from tumortracer_tools.evaluation import figures, gene_figures, metrics
+from tumortracer_tools.evaluation import figures, metrics
 from tumortracer_tools.evaluation.answers import compare_names
 from tumortracer_tools.evaluation.enrichment import GeneSets, enrichment
 from tumortracer_tools.evaluation.evaluate import DIGITS, results_folder
@@ -53,7 +53,7 @@ def toome_study(
         accuracy = _write_accuracy(matrix, answers, folder)
         sweep = _sweep(matrix, rankings[: plan.sweep_folds or plan.folds], plan)
         write_tsv(sweep, folder / "by_top_features.tsv", DIGITS)
-        gene_figures.by_top_features(sweep, folder / "by_top_features.png")
+        figures.by_top_features(sweep, folder / "by_top_features.png")
         chosen = _chosen_genes(matrix, rankings, plan)
         ranked = chosen.assign(rank=range(1, len(chosen) + 1))[["rank", *chosen.columns]]
         write_tsv(ranked, folder / "chosen_genes.tsv", DIGITS)
@@ -158,7 +158,7 @@ def _write_heat_maps(matrix: Candidates, chosen: pd.DataFrame, folder: Path) -> 
         means = values.groupby(matrix.labels["label"].to_numpy()).mean().T
         write_tsv(means.reset_index(), folder / f"{name}_by_type.tsv", DIGITS)
         title, path = f"Chosen genes: {name} by type", folder / f"{name}_by_type.png"
-        gene_figures.heat_map(means, title, _UNITS[str(name)], path)
+        figures.heat_map(means, title, _UNITS[str(name)], path)
 
 
 def _write_enrichment(
@@ -173,4 +173,4 @@ def _write_enrichment(
     table = pd.concat(tables, names=["features"]).reset_index(level=0)
     write_tsv(table, folder / "enrichment.tsv", DIGITS)
     if len(table):
-        gene_figures.enrichment(table, folder / "enrichment.png")
+        figures.enrichment(table, folder / "enrichment.png")

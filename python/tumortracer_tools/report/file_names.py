@@ -1,9 +1,14 @@
 """The names of a report folder's files, whatever the samples are called."""
 
 import hashlib
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
+
+from tumortracer_tools.errors import InputError
+from tumortracer_tools.genome.compression import MODEL
 
 INDEX = "index.json"
 _LONGEST = 120
@@ -35,3 +40,14 @@ def file_stems(samples: Iterable[str]) -> dict[str, str]:
 def _is_free(name: str) -> bool:
     """Whether a name can be neither a reserved one nor the cleaned form of another."""
     return not _RESERVED.fullmatch(name) and not re.search(r"-[0-9a-fA-F]{12}$", name)
+
+
+def earlier_reports(folder: Path) -> list[Path]:
+    """The tumours' files that the folder's own index lists, and so never a user's files."""
+    try:
+        MODEL.check(folder / INDEX, (folder / INDEX).stat().st_size)
+        tumours = json.loads((folder / INDEX).read_bytes())["tumours"]
+        names = {name for entry in tumours for name in tumour_files(entry["file"], entry["pdf"])}
+    except (OSError, ValueError, LookupError, TypeError, InputError):
+        return []  # no index, or not one of ours
+    return [path for path in folder.iterdir() if path.name in names]

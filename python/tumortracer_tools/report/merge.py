@@ -14,8 +14,7 @@ from tumortracer_tools.genome.compression import MODEL
 from tumortracer_tools.output import Outputs, protect, write_tsv
 
 from .content import FORMAT_VERSION
-from .earlier import earlier_reports
-from .file_names import INDEX, file_stems, tumour_files
+from .file_names import INDEX, earlier_reports, file_stems, tumour_files
 from .overview import write_overview
 
 

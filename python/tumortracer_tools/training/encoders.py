@@ -16,7 +16,8 @@ from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.encoding.definitions import Definitions, encode
 from tumortracer_tools.features.encoding.formula import FUNCTIONS, Scope
 from tumortracer_tools.features.encoding.modality import Modality
-from tumortracer_tools.features.encoding.sampling import Batch, Pool, TrainingSet, chance
+from tumortracer_tools.features.encoding.noise import chance
+from tumortracer_tools.features.encoding.sampling import Batch, Pool, TrainingSet
 from tumortracer_tools.features.registry import EVIDENCE
 from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.manifest import Encoder

@@ -4,19 +4,11 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from tumortracer_tools.arrays import Array, Matrix
+from tumortracer_tools.arrays import Array, Matrix, commonest, indices_in
 from tumortracer_tools.features import names
 from tumortracer_tools.features.encoding.definitions import Definitions, Input, Measurement
-from tumortracer_tools.features.encoding.sampling import (
-    Batch,
-    Pool,
-    TrainingSet,
-    chance,
-    commonest,
-    indices_in,
-    normal,
-    uniform,
-)
+from tumortracer_tools.features.encoding.noise import chance, normal, uniform
+from tumortracer_tools.features.encoding.sampling import Batch, Pool, TrainingSet
 from tumortracer_tools.genome.arms import bins as genome_bins
 from tumortracer_tools.genome.genes import gene_spans
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from tumortracer_tools.features.encoding.modality import Check, Modality
-from tumortracer_tools.features.encoding.sampling import chance
+from tumortracer_tools.features.encoding.noise import chance
 from tumortracer_tools.features.names import CALL
 from tumortracer_tools.features.table import FeatureTable, rows_where
 

@@ -1,7 +1,7 @@
 """Drawing training examples: first a class, so that a missing input never hints at the class."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from tumortracer_tools.taxonomy import OTHER
 
 from .definitions import Measurement
 from .measurements import Measurements
+from .noise import chance
 
 
 class Batch(NamedTuple):
@@ -80,30 +81,3 @@ class Pool:
         """Each example's tumour, or a donor if it is not eligible or among the `borrowed` share."""
         keeps = self.eligible[batch.samples] & ~chance(rng, borrowed, len(batch.samples))
         return np.where(keeps, batch.samples, self.draw(batch.classes, rng))
-
-
-def commonest(names: Sequence[str], counts: Array, most: int, fewest: int = 1) -> list[str]:
-    order = np.argsort(-counts, kind="stable")[:most]
-    return [names[at] for at in order if counts[at] >= fewest]
-
-
-def indices_in(wanted: Sequence[str], among: Sequence[str]) -> list[int]:
-    index = {name: at for at, name in enumerate(among)}
-    return [index[name] for name in wanted]
-
-
-def uniform(rng: Generator, low: float, high: float, rows: int) -> Matrix:
-    """A column with one draw for each row."""
-    return rng.uniform(low, high, (rows, 1)).astype(np.float32)
-
-
-def normal(rng: Generator, shape: tuple[int, ...]) -> Matrix:
-    return rng.standard_normal(shape, dtype=np.float32)
-
-
-def chance(rng: Generator, probability: Any, shape: int | tuple[int, ...]) -> Mask:
-    return np.asarray(rng.random(shape, dtype=np.float32) < probability)
-
-
-def thinned(counts: Matrix, share: Any, rng: Generator) -> Matrix:
-    return rng.binomial(counts.astype(np.int64), np.clip(share, 0, 1)).astype(np.float32)

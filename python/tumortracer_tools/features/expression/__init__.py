@@ -11,13 +11,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import TRANSCRIPTOME
 from tumortracer_tools.features.batch import check_inputs, remembering_last, run_batch, with_name
 from tumortracer_tools.features.names import GENE
-from tumortracer_tools.features.options import (
-    DEFAULT_OPTIONS,
-    FeatureOptions,
-    Paths,
-    Unit,
-    as_paths,
-)
+from tumortracer_tools.features.options import DEFAULT_OPTIONS, FeatureOptions, Paths, as_paths
 from tumortracer_tools.features.table import FeatureTable, SampleInfo, combine
 from tumortracer_tools.genome.builds import BUILDS
 from tumortracer_tools.genome.genes import gene_spans
@@ -30,17 +24,17 @@ MIN_TPM = 1e-6
 
 
 def expr_to_features(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTIONS) -> FeatureTable:
-    paths, unit = as_paths(paths), options.unit
+    paths = as_paths(paths)
     check_inputs(paths, options)
     if options.files:
         convert = remembering_last(_convert)
         return run_batch(
             "expression",
             options.files,
-            lambda entry: convert(entry.paths[0], unit),
+            lambda entry: convert(entry.paths[0], options),
             options.keep_going,
         )
-    return with_name(combine([_convert(path, unit) for path in paths]), options.sample)
+    return with_name(combine([_convert(path, options) for path in paths]), options.sample)
 
 
 @cache
@@ -50,8 +44,8 @@ def exon_lengths() -> "pd.Series[float]":
     return spans.groupby("symbol")["exon_length"].last().astype(float)
 
 
-def _convert(path: Path, unit: Unit) -> FeatureTable:
-    expression = read_expression(path)
+def _convert(path: Path, options: FeatureOptions) -> FeatureTable:
+    expression, unit = read_expression(path), options.unit
     if expression.unit != "auto":
         if unit not in ("auto", expression.unit):
             raise InputError(

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.arrays import Matrix
+from tumortracer_tools.arrays import Matrix, commonest
 from tumortracer_tools.features.encoding.definitions import Definitions, Input, Measurement
-from tumortracer_tools.features.encoding.sampling import TrainingSet, commonest
+from tumortracer_tools.features.encoding.sampling import TrainingSet
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.table import blocks
 from tumortracer_tools.genome.genes import cancer_genes

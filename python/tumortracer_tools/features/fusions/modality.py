@@ -6,19 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from tumortracer_tools.arrays import Array
+from tumortracer_tools.arrays import Array, commonest
 from tumortracer_tools.features.assay import ASSAY_KINDS
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.encoding.definitions import Definitions, Input, Measurement
 from tumortracer_tools.features.encoding.modality import Check, Modality
-from tumortracer_tools.features.encoding.sampling import (
-    Batch,
-    Pool,
-    TrainingSet,
-    chance,
-    commonest,
-    uniform,
-)
+from tumortracer_tools.features.encoding.noise import chance, uniform
+from tumortracer_tools.features.encoding.sampling import Batch, Pool, TrainingSet
 from tumortracer_tools.features.findings.counting import PatientsByClass, by_assay
 from tumortracer_tools.features.findings.profiles import FEWEST_PATIENTS
 from tumortracer_tools.features.names import FUSION, INTRAGENIC

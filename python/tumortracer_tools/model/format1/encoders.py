@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tumortracer_tools.arrays import indices_in
 from tumortracer_tools.features import names
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.calls.encoding.hotspots import DOUBLETS, gene_of
 from tumortracer_tools.features.calls.encoding.spectrum import spectrum_definitions
 from tumortracer_tools.features.encoding.definitions import Definitions, Input, Measurement
-from tumortracer_tools.features.encoding.sampling import indices_in
 from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS
 from tumortracer_tools.kinds import Kind
 

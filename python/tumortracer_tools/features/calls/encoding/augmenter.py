@@ -11,15 +11,8 @@ import numpy as np
 from numpy.random import Generator
 
 from tumortracer_tools.arrays import Array, Indices, Mask, Matrix
-from tumortracer_tools.features.encoding.sampling import (
-    Batch,
-    Pool,
-    TrainingSet,
-    chance,
-    normal,
-    thinned,
-    uniform,
-)
+from tumortracer_tools.features.encoding.noise import chance, normal, thinned, uniform
+from tumortracer_tools.features.encoding.sampling import Batch, Pool, TrainingSet
 
 from .definitions import INPUT, choose, has_drivers
 from .panels import random_panels

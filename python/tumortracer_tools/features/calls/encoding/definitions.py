@@ -4,19 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.random import default_rng
 
-from tumortracer_tools.arrays import Mask
+from tumortracer_tools.arrays import Array, Floats, Mask, commonest, indices_in
 from tumortracer_tools.features import names
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.encoding.definitions import Definitions, Input, Measurement
-from tumortracer_tools.features.encoding.sampling import TrainingSet, commonest, indices_in
+from tumortracer_tools.features.encoding.sampling import TrainingSet
 from tumortracer_tools.genome.genes import cancer_genes
 from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS
 
 from .hotspots import gene_of, listed_changes, parse_change
-from .selection import feature_scales, surplus_deviance
 from .spectrum import spectrum_definitions
 
+_CHANCE_DRAWS = 8
+_SCALE_BOUNDS = 0.15, 2.0
 _FEWEST_PATIENTS, _MOST_HOTSPOTS, _MOST_TRUNCATED = 6, 1600, 200
 # The most informative genes also get an input for being unmeasured, for a second hit and for
 # their allele fraction.
@@ -167,3 +169,28 @@ def _recurrent(training: TrainingSet, rows: Mask, genes: list[str]) -> tuple[lis
         sorted(counts.index[counts >= _FEWEST_PATIENTS]),
         commonest(named, carriers, len(named), _FEWEST_PATIENTS),
     )
+
+
+def surplus_deviance(carriers: Mask, class_of: Array, burden: Array) -> Floats:
+    """For each column, how much more unevenly than by chance it falls among the classes.
+
+    A passenger falls on each class in proportion to that class's mutations.
+    """
+    classes = np.unique(class_of)
+    seen = np.array([carriers[class_of == label].sum(axis=0) for label in classes])
+    share = np.array([(burden[class_of == label] + 0.5).sum() for label in classes])[:, None]
+    share /= share.sum()
+
+    def deviance(counts: Array) -> Floats:
+        expected = share * counts.sum(axis=0) + 1e-9
+        return np.asarray(2 * (counts * np.log(np.maximum(counts, 1) / expected)).sum(axis=0))
+
+    rng = default_rng(0)
+    by_chance = [deviance(rng.poisson(share * seen.sum(axis=0))) for _ in range(_CHANCE_DRAWS)]
+    return np.asarray(deviance(seen) - np.mean(by_chance, axis=0)).clip(0)
+
+
+def feature_scales(surplus: Floats, carriers: Array) -> list[float]:
+    """A scale for each finding. The networks' penalty then weighs most on the passengers."""
+    scales: list[float] = ((surplus / (carriers + 5)) ** 0.4).clip(*_SCALE_BOUNDS).round(2).tolist()
+    return scales

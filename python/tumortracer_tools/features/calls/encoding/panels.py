@@ -9,7 +9,7 @@ from numpy.random import Generator
 from tumortracer_tools.arrays import Array, Mask
 from tumortracer_tools.features import names
 from tumortracer_tools.features.assay import TERT_PROMOTER, Assay
-from tumortracer_tools.features.encoding.sampling import chance, thinned, uniform
+from tumortracer_tools.features.encoding.noise import chance, thinned, uniform
 from tumortracer_tools.features.table import FeatureTable, rows_where
 from tumortracer_tools.genome.genes import cancer_genes
 

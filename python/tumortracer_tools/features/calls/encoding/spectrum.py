@@ -1,29 +1,18 @@
 """Mutational processes, as sets of the 96 classes of substitution."""
 
 import re
+import tomllib
 from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
 
 from tumortracer_tools.arrays import Mask, Matrix
+from tumortracer_tools.data import DATA
 from tumortracer_tools.features.encoding.definitions import Definitions
 from tumortracer_tools.genome.substitutions import CONTEXTS
 
-# Classes that one process dominates. With few calls, their sum says more than any one class.
-PROCESSES = {
-    "ageing": r".\[C>T\]G",
-    "APOBEC C>T": r"T\[C>T\][AT]",
-    "APOBEC C>G": r"T\[C>G\][ACT]",
-    "ultraviolet": r"[CT]\[C>T\][CT]",
-    "tobacco": r"[AC]\[C>A\].",
-    "oxidation": r"[GT]\[C>A\][AT]",
-    "mismatch repair": r"G\[C>T\].",
-    "liver": r"A\[T>C\].",
-    "aristolochic acid": r"C\[T>A\].",
-    "reflux": r".\[T>G\]T",
-    "flat C>G": r"[ACG]\[C>G\].",
-}
+PROCESSES = tomllib.loads((DATA / "calls/signatures.toml").read_text())["processes"]
 
 
 @cache

@@ -6,7 +6,8 @@ from numpy.random import Generator
 
 from tumortracer_tools.arrays import Array, Indices, Mask, Matrix
 from tumortracer_tools.features.encoding.measurements import biopsy_sites
-from tumortracer_tools.features.encoding.sampling import Batch, TrainingSet, chance, uniform
+from tumortracer_tools.features.encoding.noise import chance, uniform
+from tumortracer_tools.features.encoding.sampling import Batch, TrainingSet
 from tumortracer_tools.features.expression.encoding import encoding, fit_factors, ranked_genes
 
 from .biopsy import from_normal_tissue, is_normal_tissue, tissue_shares

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from tumortracer_tools.arrays import Indices, Matrix
-from tumortracer_tools.features.encoding.sampling import Pool, TrainingSet, uniform
+from tumortracer_tools.features.encoding.noise import uniform
+from tumortracer_tools.features.encoding.sampling import Pool, TrainingSet
 
 from .components import Components
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from tumortracer_tools.arrays import Indices, Matrix
-from tumortracer_tools.features.encoding.sampling import chance, normal, uniform
+from tumortracer_tools.features.encoding.noise import chance, normal, uniform
 
 from .components import Components
 

@@ -124,7 +124,7 @@ def test_a_partial_set_of_genes_is_kept_as_given(convert):
         (COUNTS[:500].round(), "auto"),
         (COUNTS[:500], "auto"),
         (TPM[:500], "fpkm"),
-        (vst(COUNTS.round())[:3000], "auto"),
+        (vst(COUNTS.round())[:9000], "auto"),
     ],
 )
 def test_values_that_cannot_become_tpm_keep_their_order_and_are_marked(convert, given_values, unit):

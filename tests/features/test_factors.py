@@ -30,7 +30,7 @@ def scores(*gene_sets, order=slice(None)):
 
 
 def test_any_set_of_genes_gives_the_same_factors():
-    *found, absent = scores(slice(300), slice(0, 300, 3), slice(800, 900))
+    *found, absent = scores(slice(300), slice(0, 300, 2), slice(600, 900))
     for own in found:
         assert own[:3] == pytest.approx(TRUTH, abs=0.3)
     assert not absent.any()

@@ -30,7 +30,7 @@ def test_a_liver_biopsy_counts_against_the_brain_but_not_against_the_liver():
 def answer(tmp_path_factory):
     """For a simulated melanoma, given the columns of a sheet."""
     files = write_cohort(tmp_path_factory.mktemp("cohort"), per_class=15)
-    features = tt.featurize(calls=files.calls, segments=files.segments, build=files.build)
+    features = tt.featurize(calls=files.calls)
     model, name = tt.train(features, files.labels, folds=2), "simulated-003"
 
     def predict(**columns):

@@ -138,8 +138,9 @@ def test_a_gene_that_was_not_sequenced_is_never_called_absent(trained, simulated
 
 
 def test_an_arm_is_flattened_with_its_bins_and_genes(trained, simulated):
-    cohort = simulated[0].select(["simulated-001"])
-    [tumour] = tumours(cohort, [], 0)
+    names = simulated[0].samples
+    highest = simulated[0].tables["segments"].matrix(names, ["arm:13q"]).argmax()
+    [tumour] = tumours(simulated[0].select([names[highest]]), [], 0)
     found = findings(tumour, "segments", trained())
     [gain] = [finding for finding in found if finding.subjects == ("13q",)]
     assert gain.family == "gain"

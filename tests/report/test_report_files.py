@@ -46,19 +46,22 @@ def test_awkward_names_stay_inside_the_folder(reported, named, read_json):
     assert len(list(folder.glob("*.html"))) == len(AWKWARD) + 1
 
 
-def test_the_json_holds_the_row_and_the_frequencies(reported, named, read_json, simulated):
-    folder = reported(named("colon").only("calls"))
-    report = read_json(folder / "colon.json")
+def test_the_json_holds_the_row_and_the_frequencies(reported, read_json, simulated):
+    cohort, labels = simulated
+    colorectal = list(pd.read_csv(labels, sep="\t").query("cancer_type == 'COADREAD'")["sample"])
+    changes = ["hotspot:APC:c.2626C>T", "hotspot:APC:c.4348C>T"]
+    has = cohort.tables["calls"].matrix(colorectal, ["gene:APC", *changes], 0) > 0
+    # With two changes in it, a gene is counted as a whole.
+    name = colorectal[has.all(axis=1).argmax()]
+    folder = reported(cohort.select([name]).only("calls"))
+    report = read_json(folder / f"{name}.json")
     [row] = pd.read_csv(folder.parent / "predictions.tsv", sep="\t", na_filter=False).to_dict(
         "records"
     )
     assert report["prediction"] == row
     assert report["ranking"][0]["value"] == row["site_probability"]
-    cohort, labels = simulated
-    colorectal = list(pd.read_csv(labels, sep="\t").query("cancer_type == 'COADREAD'")["sample"])
-    share = (cohort.tables["calls"].matrix(colorectal, ["gene:APC"], 0) > 0).mean()
     [apc] = [item for item in report["evidence"]["for"] if item["finding"].startswith("APC R")]
-    assert apc["in_type"] == percent(share)
+    assert apc["in_type"] == percent(has[:, 0].mean())
     assert apc["in_rival"] == "under 13%"  # under 5 of the 40 others
     spectrum = report["figures"]["spectrum"]
     assert len(spectrum["tumour"]) == len(spectrum["usual"]) == 96

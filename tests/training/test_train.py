@@ -75,7 +75,8 @@ def test_shuffled_labels_score_at_chance_and_get_no_call(cli, cohort, tmp_path):
     """The networks can learn 36 tumours by heart, so any leak into the folds would show here."""
     tables, labels = cohort
     sheet = read(labels)
-    sheet = sheet[["sample"]].assign(site=np.random.default_rng(1).permutation(sheet["site"]))
+    # The cancers take turns, so each new label gets as many of one as of another.
+    sheet = sheet[["sample"]].assign(site=sorted(sheet["site"]))
     sheet.to_csv(tmp_path / "labels.csv", index=False)
     options = ["--labels", tmp_path / "labels.csv", "--folds", 3]
     cli("train", *tables, *options, "-o", tmp_path / "m.model")

@@ -98,6 +98,7 @@ steps:
       naming: {source: inside}
       sequenced: {assay: unstated}
       all_genes: false
+      tumor_column: null
     position: {left: 320, top: 320}
   expr-to-features:
     tool_id: tumortracer_expr_to_features

@@ -3,7 +3,6 @@
 Only the drivers have their real bases. The rest are invented, so use them without a reference.
 """
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.data import DATA
+from tumortracer_tools.data import shipped_toml
 from tumortracer_tools.genome.arms import arms
 from tumortracer_tools.genome.builds import CHROMOSOMES, Build, chromosome_lengths
 from tumortracer_tools.genome.genes import cancer_genes
@@ -44,7 +43,7 @@ class Cancer:
 
 
 _BACKGROUND = {"N[C>T]N": 20, "N[C>A]N": 12, "N[C>G]N": 5, "N[T>C]N": 9, "N[T>A]N": 5, "N[T>G]N": 5}
-_LISTED = tomllib.loads((DATA / "example/cancers.toml").read_text())["cancers"]
+_LISTED = shipped_toml("example/cancers")["cancers"]
 COLORECTAL, LUNG, MELANOMA = CANCERS = msgspec.convert(_LISTED, list[Cancer])
 
 

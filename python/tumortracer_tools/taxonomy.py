@@ -1,6 +1,6 @@
 """The one list of cancer types, with their sites, histologies and wider groups."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -71,6 +71,11 @@ def homonyms(heading: str, labels: Collection[str]) -> dict[str, str]:
     not_tcga = codes - {*cancer_types(), "COAD", "READ"}
     is_oncotree = "oncotree" in heading or (not_tcga and codes <= oncotree().keys())
     return {label: "SARC" for label in labels if label.upper() == "TGCT" and is_oncotree}
+
+
+def named_sites(classes: Mapping[str, str]) -> list[str]:
+    """The sites of a model's classes, in the order of its columns of sites."""
+    return sorted(set(classes.values()) - {OTHER})
 
 
 def sites() -> list[str]:

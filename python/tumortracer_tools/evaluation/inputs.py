@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.refusals import refuse_lines
 from tumortracer_tools.formats.sheets import column_name, read_sheet
 from tumortracer_tools.taxonomy import homonyms, lookup
 
@@ -102,8 +103,7 @@ def _read_predictions(source: Source) -> pd.DataFrame:
     table, where = read_sheet(source), _where(source, "the predictions")
     if not any(level in table for level in LEVELS):
         raise InputError("has no column 'site'; give the table that `predict` wrote", where)
-    if (again := table["sample"].duplicated()).any():
-        raise InputError(f"line {again.idxmax()} repeats its sample", where)
+    refuse_lines(table["sample"].duplicated(), "repeats its sample", where)
     if "called" in table:
         table["called"] = table["called"].str.lower()
         if (odd := ~table["called"].isin(["yes", "no"])).any():

@@ -10,6 +10,7 @@ from typing import TypeVar, TypeVarTuple
 import pandas as pd
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.formats.refusals import refuse_lines
 from tumortracer_tools.formats.sheets import read_sheet
 from tumortracer_tools.genome.builds import Build
 from tumortracer_tools.kinds import Kind
@@ -163,8 +164,8 @@ def read_files_sheet(path: Path, kind: Kind) -> list[SampleFiles]:
     sheet = read_sheet(path)
     if "path" not in sheet and kind not in sheet:
         raise InputError(f"has no column 'path' or {kind!r}", path)
-    if "path" in sheet and (blank := sheet["path"] == "").any():
-        raise InputError(f"line {blank.idxmax()} has no path", path)
+    if "path" in sheet:
+        refuse_lines(sheet["path"] == "", "has no path", path)
     files = sheet["path" if "path" in sheet else kind]
     if (files == "").all():
         raise InputError(f"lists no file of {kind}", path)

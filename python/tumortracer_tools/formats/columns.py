@@ -4,18 +4,12 @@ Names are compared by `key`. A layout with a name of its own adds it: `("id", *S
 """
 
 import re
-import tomllib
 from functools import cache, lru_cache
 from itertools import product
 
-from tumortracer_tools.data import DATA
+from tumortracer_tools.data import shipped_toml
 
 Names = tuple[str, ...]
-
-
-@cache
-def _sections(folder: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((DATA / folder / "columns.toml").read_text())
 
 
 def combined(*parts: Names) -> Names:
@@ -28,17 +22,16 @@ def spellings(patterns: str) -> Names:
     """The names that patterns such as `tumor|tumour+@sample` stand for."""
 
     def words(part: str) -> Names:
-        return (
-            spellings(_sections("formats")["shared"][part[1:]])
-            if "@" in part
-            else (*part.split("|"),)
-        )
+        if "@" in part:
+            return spellings(shipped_toml("formats/columns")["shared"][part[1:]])
+        return (*part.split("|"),)
 
     return sum((combined(*map(words, pattern.split("+"))) for pattern in patterns.split()), ())
 
 
 def vocabulary(section: str, folder: str = "formats") -> dict[str, Names]:
-    return {field: spellings(patterns) for field, patterns in _sections(folder)[section].items()}
+    entries = shipped_toml(f"{folder}/columns")[section]
+    return {field: spellings(patterns) for field, patterns in entries.items()}
 
 
 SAMPLE, GENE, CHROM = map(spellings, ("@sample", "@gene", "@chrom"))

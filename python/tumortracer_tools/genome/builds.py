@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Literal, get_args
 
 from tumortracer_tools.data import shipped_rows
+from tumortracer_tools.errors import InputError
 
 Build = Literal["GRCh37", "GRCh38"]
 BUILDS: tuple[Build, ...] = get_args(Build)
@@ -29,6 +31,12 @@ def chromosome(contig: str) -> str | None:
     return _SPELLINGS.get(name)
 
 
+def chromosome_index(contig: str) -> int:
+    """Its index in CHROMOSOMES, or -1."""
+    name = chromosome(contig)
+    return CHROMOSOMES.index(name) if name else -1
+
+
 @cache
 def chromosome_lengths(build: Build) -> dict[str, int]:
     rows = shipped_rows("formats/chromosome_lengths")
@@ -49,6 +57,14 @@ def build_with_lengths(contig_lengths: Mapping[str, int]) -> Build | None:
         if listed and listed <= chromosome_lengths(build).items():
             return build
     return None
+
+
+def declared_build(contig_lengths: Mapping[str, int], path: Path) -> Build | None:
+    """As `build_with_lengths`, but chromosomes of any other length are an error."""
+    build = build_with_lengths(contig_lengths)
+    if build is None and any(map(chromosome, contig_lengths)):
+        raise InputError("its chromosome lengths are not those of GRCh37 or GRCh38", path)
+    return build
 
 
 def is_toy(contig_lengths: Mapping[str, int]) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tumortracer_tools.arrays import Indices, Probabilities
 from tumortracer_tools.features.clinical.likelihoods import Exclusion, PatientContext
-from tumortracer_tools.taxonomy import OTHER, site_name
+from tumortracer_tools.taxonomy import OTHER, named_sites, site_name
 
 from .manifest import NEVER, Assumptions, Condition, Disagreement, Ensemble, Unnamed
 from .scorer import Scorer
@@ -51,7 +51,7 @@ def _disagreements(
     veto: Disagreement, classes: Mapping[str, str], first: Probabilities, second: Probabilities
 ) -> Iterator[tuple[int, str]]:
     """The rows in which the `second` opinion of the sites has another leader, with messages."""
-    names = np.array(sorted(set(classes.values()) - {OTHER}))
+    names = np.array(named_sites(classes))
     answers, leaders = (names[np.nan_to_num(sites).argmax(axis=1)] for sites in (first, second))
     holds = (leaders != answers) & (second.max(axis=1) >= veto.least)
     if veto.answers is not None:
@@ -64,7 +64,7 @@ def conflicts(
     contexts: Sequence[PatientContext], classes: Mapping[str, str], types: Probabilities
 ) -> list[list[Reason]]:
     """No call where the context rules out what `types` points to: a runner-up would look sure."""
-    names = sorted(set(classes.values()) - {OTHER})
+    names = named_sites(classes)
     rows_by_rule: dict[Exclusion, list[int]] = {}
     for at, context in enumerate(contexts):
         for rule in context.exclusions:
@@ -94,7 +94,7 @@ def with_calls_kept(
 
     The histology then only chooses among the types of each site.
     """
-    site_of, names = np.array(list(classes.values())), sorted(set(classes.values()) - {OTHER})
+    site_of, names = np.array(list(classes.values())), named_sites(classes)
     same_site = site_of[:, None] == site_of
     types, sites, reasons = scores.types.copy(), scores.sites.copy(), list(scores.reasons)
     by_input = {kind: alone.copy() for kind, alone in scores.by_input.items()}

@@ -26,7 +26,8 @@ def decide(ensemble: Ensemble, scorer: Scorer, rows: Indices, assume: Assumption
     """The answers for these rows of the scorer's cohort."""
     scope, classes = scorer.scope(rows, assume), scorer.classes
     scores = with_thresholds(ensemble, scope, weigh(ensemble, scorer, rows, assume))
-    if not any(scorer.cohort.context[sample].histology for sample in scores.samples):
+    uncalled = compress(scores.samples, scores.reasons)
+    if not any(scorer.cohort.context[sample].histology for sample in uncalled):
         return scores
     plain = with_thresholds(ensemble, scope, weigh(ensemble, scorer, rows, assume, histology=False))
     contexts = patient_contexts(scorer.cohort, scores.samples, classes)

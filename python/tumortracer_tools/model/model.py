@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from tumortracer_tools.features.names import GENE
-from tumortracer_tools.taxonomy import OTHER
+from tumortracer_tools.taxonomy import named_sites
 
 from .graph import Graph
 from .manifest import Ensemble, Manifest, Toome, encoded
@@ -35,7 +35,7 @@ class StoredModel:
 
     @property
     def sites(self) -> list[str]:
-        return sorted(set(self.classes.values()) - {OTHER})
+        return named_sites(self.classes)
 
     @property
     def accuracy(self) -> dict[str, dict[str, Any]]:

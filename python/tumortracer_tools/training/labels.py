@@ -10,6 +10,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.clinical.context import read_context
 from tumortracer_tools.features.cohort import Cohort, Features, as_cohort
 from tumortracer_tools.features.frames import PathOrFrame, as_file
+from tumortracer_tools.formats.refusals import refuse_lines
 from tumortracer_tools.formats.sheets import column_name, read_sheet, sexes
 from tumortracer_tools.taxonomy import OTHER
 
@@ -80,8 +81,7 @@ def _read(path: Path, label_column: str | None) -> pd.DataFrame:
         "puts its label at another site than an earlier line does": labels["site"] != first_site,
     }
     for cause, at_fault in faults.items():
-        if at_fault.any():
-            raise InputError(f"line {at_fault.idxmax()} {cause}", path)
+        refuse_lines(at_fault, cause, path)
     return labels.set_index("sample")
 
 

@@ -16,7 +16,7 @@ from tumortracer_tools.formats.delimited import MAX_POSITION
 from tumortracer_tools.formats.numbers import ROUNDED
 from tumortracer_tools.formats.text import NOT_UTF8, check_size, open_text, text_blocks
 from tumortracer_tools.formats.texts import Texts
-from tumortracer_tools.genome.builds import CHROMOSOMES, chromosome
+from tumortracer_tools.genome.builds import chromosome_index
 from tumortracer_tools.genome.compression import STREAM, Limit, is_bgzipped
 from tumortracer_tools.genome.sequence import quiet_htslib
 from tumortracer_tools.genome.transcripts import locus, may_be_coding
@@ -110,7 +110,7 @@ class Vcf:
         # A spreadsheet quotes some lines.
         self.header = "\n".join(line.strip().removeprefix('"') for line in meta)
         self.path, self.header_lines, self._blocks = path, len(header), blocks
-        self._width = 9 + len(self.names) if self.names else 8
+        self.width = 9 + len(self.names) if self.names else 8
         self.skipped = 0
 
     @property
@@ -128,9 +128,9 @@ class Vcf:
     def _is_whole(self, line: str) -> bool:
         """Whether a last line has every column, and every value that FORMAT and the header ask."""
         cells = line.replace('"', "").split("\t")
-        if len(cells) < self._width:
+        if len(cells) < self.width:
             return not line.strip()
-        last, alts = cells[self._width - 1], cells[4].count(",") + 1
+        last, alts = cells[self.width - 1], cells[4].count(",") + 1
         if last in (".", "./."):
             return True
         if self.names:
@@ -166,13 +166,13 @@ class Vcf:
         for text in self.body:
             lines = text.split("\n")
             if filled := list(filter(str.strip, lines)):
-                if (sites := _sites(filled, self._width)) is None:
+                if (sites := _sites(filled, self.width)) is None:
                     number, line = next(
                         (number, line)
                         for number, line in enumerate(lines, done + 1)
-                        if line.strip() and _sites([line], self._width) is None
+                        if line.strip() and _sites([line], self.width) is None
                     )
-                    raise InputError(_fault(line, number, self._width), self.path)
+                    raise InputError(_fault(line, number, self.width), self.path)
                 is_variant = ~np.fromiter(map(NO_VARIANT.__contains__, sites["alt"]), bool)
                 yield np.array(filled, object)[is_variant], sites[is_variant]
             done += len(lines) - 1
@@ -190,10 +190,7 @@ def _sites(lines: list[str], columns: int) -> NDArray[np.void] | None:
 
 def _near_genes(sites: NDArray[np.void]) -> Mask:
     """The sites that may be coding on either build."""
-    indices = {name: index for index, name in enumerate(CHROMOSOMES)}
-    contig = Texts.of(sites["contig"]).map(
-        lambda name: indices.get(chromosome(name.strip('"')) or "", -1), int
-    )
+    contig = Texts.of(sites["contig"]).map(lambda name: chromosome_index(name.strip('"')), int)
     start = locus(contig, sites["position"] - 1)
     return may_be_coding(start, start + np.fromiter(map(len, sites["ref"]), int))
 

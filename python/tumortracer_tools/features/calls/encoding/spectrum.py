@@ -1,18 +1,17 @@
 """Mutational processes, as sets of the 96 classes of substitution."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
 
 from tumortracer_tools.arrays import Mask, Matrix
-from tumortracer_tools.data import DATA
+from tumortracer_tools.data import shipped_toml
 from tumortracer_tools.features.encoding.definitions import Definitions
 from tumortracer_tools.genome.substitutions import CONTEXTS
 
-PROCESSES = tomllib.loads((DATA / "calls/signatures.toml").read_text())["processes"]
+PROCESSES = shipped_toml("calls/signatures")["processes"]
 
 
 @cache

@@ -1,8 +1,7 @@
 """Which genome the calls lie on, by what the inputs declare and by how the calls fit."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -39,7 +38,7 @@ def settle_genome(
 
     stated: list[tuple[Build, str]] = [(build, "--build says")] if build else []
     if reference:
-        actual = reference.build or _by_lengths(reference.lengths, reference.path)
+        actual = reference.build or builds.declared_build(reference.lengths, reference.path)
         if actual is None:
             raise InputError("has no whole human chromosome, as the calls need", reference.path)
         if build and actual != build:
@@ -60,19 +59,12 @@ def settle_genome(
 
 
 def _claims(file: CallFile) -> Iterator[tuple[Build, str]]:
-    if build := _by_lengths(file.contig_lengths, file.path):
+    if build := builds.declared_build(file.contig_lengths, file.path):
         yield build, "its contig lengths are those of"
     for name in file.build_names:
         if (build := builds.build_named(name)) is None:
             raise InputError(f"is on the build {name[:40]!r}, not GRCh37 or GRCh38", file.path)
         yield build, "its build column says"
-
-
-def _by_lengths(lengths: Mapping[str, int], path: Path) -> Build | None:
-    build = builds.build_with_lengths(lengths)
-    if build is None and any(map(chromosome, lengths)):
-        raise InputError("its chromosome lengths are not those of GRCh37 or GRCh38", path)
-    return build
 
 
 def _other(build: Build | None) -> Build:

@@ -1,12 +1,11 @@
 """The mutation burden, and the hallmarks of the best-known mutational signatures."""
 
-import tomllib
 from functools import cache
 
 import numpy as np
 
 from tumortracer_tools.arrays import Mask, Matrix
-from tumortracer_tools.data import DATA
+from tumortracer_tools.data import shipped_toml
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.calls.coding_calls import whole_genes
 from tumortracer_tools.features.calls.encoding.spectrum import matching
@@ -23,7 +22,7 @@ _LEAST_INDEL_SHARE, _FEWEST_INDELS = 0.1, 5  # a few may all be drivers
 _STANDARD_ERRORS = 1.64  # a share must be over its limit with 95% confidence
 _INDELS = COUNT.of(["insertion", "deletion"])
 PATTERN_FEATURES = [*SBS96.of(CONTEXTS), NONSYNONYMOUS, SILENT, *_INDELS]
-_RULES = tomllib.loads((DATA / "calls/signatures.toml").read_text())
+_RULES = shipped_toml("calls/signatures")
 SIGNATURE_NAMES: dict[str, str] = _RULES["names"]
 SIGNATURES: dict[str, dict[str, float]] = _RULES["hallmarks"]
 MISMATCH_REPAIR, HIGH, LOW = "mismatch repair", "high burden", "low burden"

@@ -23,10 +23,11 @@ def _ratios(segments: Measured) -> list[float | None]:
 
 
 def profile_numbers(segments: Measured, profiles: ClassProfiles, label: str) -> Picture | None:
-    if all(ratio is None for ratio in _ratios(segments)):
+    ratios = _ratios(segments)
+    if all(ratio is None for ratio in ratios):
         return None
     mean = profiles.exomes("segments").typical("bins", label)
-    return {"bins": bin_names(), "tumour": _ratios(segments), "usual": mean}
+    return {"bins": bin_names(), "tumour": ratios, "usual": mean}
 
 
 def gene_numbers(segments: Measured, profiles: ClassProfiles, label: str) -> Picture | None:

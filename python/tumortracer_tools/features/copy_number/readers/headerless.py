@@ -5,8 +5,7 @@ import re
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.delimited import Table
 from tumortracer_tools.formats.numbers import is_number
-
-from .records import chromosome_index
+from tumortracer_tools.genome.builds import chromosome_index
 
 _REGION = ("chrom", "start", "end")
 _ASCAT_NGS = ("segment", *_REGION, "Normal TCN", "Normal BCN", "Tumour TCN", "Tumour BCN")
@@ -44,7 +43,7 @@ def with_header(table: Table) -> Table:
 def _has_region(rows: list[list[str]], at: int) -> bool:
     """Whether most rows have a chromosome, a start and an end from this column on."""
     fits = [
-        chromosome_index(chrom) >= 0
+        chromosome_index(chrom.removesuffix(".0")) >= 0
         and start.isdecimal()
         and end.isdecimal()
         and (len(start), start) <= (len(end), end)

@@ -1,10 +1,9 @@
 """Tables of segments, by the layouts of data/formats/segment_layouts.toml."""
 
 import re
-import tomllib
 from typing import Any
 
-from tumortracer_tools.data import DATA
+from tumortracer_tools.data import shipped_toml
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import CHROM, END, START, spellings
 from tumortracer_tools.formats.delimited import Table
@@ -17,13 +16,11 @@ _LOG2_LIKE = re.compile("log2|logr|lrr|cnlr|seg(ment)?m(ean|edian)")
 
 
 def _layout(entry: dict[str, Any]) -> Layout:
-    for field in ("values", "marks"):
-        entry[field] = [spellings(pattern) for pattern in entry.get(field, "").split()]
-    return Layout(**entry)
+    named: Any = {key: [*map(spellings, entry.get(key, "").split())] for key in ("values", "marks")}
+    return Layout(**entry | named)
 
 
-_FILE = tomllib.loads((DATA / "formats/segment_layouts.toml").read_text())
-_LAYOUTS = [_layout(entry) for entry in _FILE["layouts"]]
+_LAYOUTS = [_layout(entry) for entry in shipped_toml("formats/segment_layouts")["layouts"]]
 
 
 def read(table: Table) -> Segments:

@@ -13,7 +13,7 @@ from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.columns import CHROM, END, SAMPLE, START, Names
 from tumortracer_tools.formats.delimited import ColumnNames, Table, sample_named_after
 from tumortracer_tools.formats.refusals import refuse_lines
-from tumortracer_tools.genome.builds import CHROMOSOMES, Build, chromosome
+from tumortracer_tools.genome.builds import Build, chromosome_index
 
 SegmentUnit = Literal["log2 ratio", "copy number"]
 SEGMENT_SAMPLE = (*SAMPLE, "id", "gdc_aliquot")
@@ -92,9 +92,10 @@ def segment_rows(cells: pd.DataFrame, path: Path, first_base: int) -> pd.DataFra
     owner, names = pd.factorize(cells["sample"])
     merged, samples = pd.factorize(pd.Index([" ".join(name.split()) for name in names]))
     contig, contigs = pd.factorize(cells["chrom"])
+    indices = [chromosome_index(name.removesuffix(".0")) for name in contigs]
     return cells.assign(
         sample=pd.Categorical.from_codes(merged[owner], samples),
-        chrom=np.array([chromosome_index(name) for name in contigs], np.int8)[contig],
+        chrom=np.array(indices, np.int8)[contig],
         start=(start.astype(np.int64) - first_base).clip(lower=0),
         end=end.astype(np.int64),
     ).reset_index(drop=True)
@@ -104,8 +105,3 @@ def _starts_with_sample(table: Table) -> bool:
     """In a .seg file the sample stands before the chromosome, under any heading."""
     repeats = len({row[0] for row in table.first_rows}) < len(table.first_rows)
     return table.column(*CHROM) == 1 and repeats
-
-
-def chromosome_index(cell: str) -> int:
-    name = chromosome(cell.removesuffix(".0"))
-    return CHROMOSOMES.index(name) if name else -1

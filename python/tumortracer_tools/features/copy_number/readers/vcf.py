@@ -78,7 +78,7 @@ def _regions(vcf: Vcf, tumor: int | None) -> dict[int, VcfFields]:
     regions = {}
     for number, line in enumerate(lines, vcf.header_lines + 1):
         cells = [cell.strip('" ') for cell in line.split("\t")]
-        if any(cells) and len(cells) < (9 + len(vcf.names) if vcf.names else 8):
+        if any(cells) and len(cells) < vcf.width:
             raise InputError(f"is truncated or corrupt: line {number} lacks columns", vcf.path)
         if any(cells) and _SYMBOLIC.match(cells[4]):
             fields = info_fields(cells[7])

@@ -15,7 +15,7 @@ from tumortracer_tools.formats.vcf.callers import Caller, by_marks, caller_of
 from tumortracer_tools.formats.vcf.file import open_vcf
 from tumortracer_tools.formats.vcf.verdicts import NOT_SOMATIC, by_filter
 from tumortracer_tools.genome.breakpoints import gene_at, spans_coding_sequence
-from tumortracer_tools.genome.builds import Build, build_with_lengths, chromosome
+from tumortracer_tools.genome.builds import Build, chromosome, declared_build
 from tumortracer_tools.genome.compression import SMALL
 
 from .records import GERMLINE, REJECTED, UNNAMED, FusionFile, Rearrangement
@@ -101,9 +101,7 @@ def _caller(header: str, path: Path) -> Caller:
 
 
 def _build(lengths: dict[str, int], stated: Build | None, path: Path) -> Build:
-    declared = build_with_lengths(lengths)
-    if declared is None and any(map(chromosome, lengths)):
-        raise InputError("its chromosome lengths are not those of GRCh37 or GRCh38", path)
+    declared = declared_build(lengths, path)
     if declared and stated and declared != stated:
         raise InputError(f"its contig lengths are those of {declared}, not {stated}", path)
     if (build := declared or stated) is None:

@@ -80,12 +80,25 @@ def write_genes(reference: Path, build: str) -> None:
     )
 
 
+def write_transcript_ids(reference: Path, cancer_genes: set[str]) -> None:
+    """Without the suffix that GENCODE gives an id when it maps it back to GRCh37."""
+    tables = {b: pd.read_csv(reference / f"transcripts.{b}.tsv.gz", sep="\t") for b in BUILDS}
+    ids = pd.DataFrame(
+        {
+            build: table.set_index("symbol")["transcript"].str.replace(r"_\d$", "", regex=True)
+            for build, table in tables.items()
+        }
+    )
+    ids[ids.index.isin(cancer_genes)].sort_index().to_csv(DATA / "calls/transcripts.tsv", sep="\t")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path)
     reference = parser.parse_args().reference
     lists = gene_lists(reference)
     write_symbols(reference, set().union(*lists.values()))
+    write_transcript_ids(reference, set().union(*lists.values()))
     lists |= vendor_panels(reference)
     text = json.dumps({name: " ".join(genes) for name, genes in lists.items()}, indent=1)
     (DATA / "gene_lists.json").write_text(text + "\n")

@@ -19,7 +19,16 @@ TOKENS = {token.get("name"): token.text for token in MACROS.iter("token")}
 UNWRAPPED = {"alterations-to-features", "example", "merge", "toome-study"}
 WRAPPED = [name for name in COMMANDS if name not in UNWRAPPED]
 # The tool passes these itself, so the form has no field for them.
-SET_BY_TOOL = {"--output", "--outdir", "--files", "--report", "--pdf", "--held-out", "--threads"}
+SET_BY_TOOL = {
+    "--output",
+    "--outdir",
+    "--files",
+    "--report",
+    "--pdf",
+    "--held-out",
+    "--threads",
+    "--discordant",
+}
 # Galaxy starts a job for each tumour of a collection, in place of `run --files`.
 NOT_OFFERED = {"run": {"--example", "--files", "--keep-going"}, "train": {"--held-out-dir"}}
 

@@ -21,6 +21,7 @@ $local_mix
 --name=$quote(str($model_name))
 --seed '$seed'
 --report '$report'
+--discordant '$discordant'
 --held-out '$held_out'
 --output '$model'
     ]]></command>
@@ -50,10 +51,11 @@ $local_mix
         <data name="model" format="zip" label="TumorTracer on ${on_string}: adapted model"/>
         <data name="report" format="html" label="TumorTracer on ${on_string}: validation report"/>
         <expand macro="prediction_table" name="held_out" what="held-out predictions"/>
+        <data name="discordant" format="tabular" label="TumorTracer on ${on_string}: discordant cases"/>
     </outputs>
     <tests>
         <!-- A named model -->
-        <test expect_num_outputs="3">
+        <test expect_num_outputs="4">
             <param name="features" value="laboratory.features.tsv.gz" ftype="tabular.gz"/>
             <param name="labels" value="laboratory.labels.tsv" ftype="tabular"/>
             <param name="model_name" value="our laboratory"/>
@@ -70,6 +72,11 @@ $local_mix
             <output name="held_out" ftype="tabular">
                 <assert_contents>
                     <has_n_lines n="49"/>
+                </assert_contents>
+            </output>
+            <output name="discordant" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="sample\tlabel\tanswer\tcalled\tprobability"/>
                 </assert_contents>
             </output>
         </test>
@@ -96,6 +103,7 @@ Feature tables of at least 40 patients from two or more sites, and a table of la
 - The *adapted model*. In **TumorTracer predict**, choose *A model from the history*.
 - The *validation report*. Download it to read it in a browser.
 - The *held-out predictions*, for **TumorTracer evaluate**.
+- The *discordant cases*, whose held-out site is not their label.
 
 @HELP_RESEARCH_USE@
     ]]></help>

@@ -56,7 +56,7 @@ tumortracer evaluate
                     <has_line_matching expression="site\taccuracy\t36\t.*"/>
                 </assert_contents>
             </output>
-            <output_collection name="tables" type="list" count="9">
+            <output_collection name="tables" type="list" count="10">
                 <element name="by_subgroup" ftype="tsv">
                     <assert_contents>
                         <has_text text="female"/>
@@ -98,6 +98,7 @@ The *accuracy* table gives each measure with its number of tumours and its confi
 ``by_share_called`` Accuracy when only the surest tumours are called
 ``calibration``     Whether a probability of 90% is right 90% of the time
 ``by_subgroup``     Accuracy in each subgroup, if you asked for any
+``discordant``      Every tumour whose answer is not its label
 =================== ==============================================================
 
 @HELP_RESEARCH_USE@

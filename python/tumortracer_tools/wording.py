@@ -43,11 +43,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def some(items: list[str], most: int) -> str:
-    """The first `most` items and a count of the rest. A single further item is named instead."""
-    return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most} more"])
-
-
 def tally(tumours: int, called: int) -> str:
     return f"{counted(tumours, 'tumour')}: {called:,} called, {tumours - called:,} with no call"
 

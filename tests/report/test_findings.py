@@ -1,5 +1,7 @@
 """A tumour's own findings, from features written by hand."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -7,9 +9,10 @@ from tumortracer_tools.features.assay import EXOME, Assay
 from tumortracer_tools.features.clinical.context import Context
 from tumortracer_tools.features.findings.profiles import ClassProfiles
 from tumortracer_tools.features.findings.tumour import Measured, Tumour
+from tumortracer_tools.features.fusions.findings import diagnostic_fusions
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.table import SampleInfo
-from tumortracer_tools.genome.genes import gene_list
+from tumortracer_tools.genome.genes import current_symbol, gene_list
 from tumortracer_tools.report.content import findings
 from tumortracer_tools.report.layout import finding_blocks
 
@@ -40,6 +43,13 @@ def test_changes_are_sorted_into_hotspots_truncations_and_the_rest(build):
     others = {"truncating:APC": 1, "truncating:RB1": 1, "fraction:TP53": 0.4, "fraction:APC": 0.2}
     values = dict.fromkeys(notes, 1) | others | {"burden:nonsynonymous": 6}
     found = rows("calls", values, notes, build=build)
+    assert "TP53 V272M (ENST00000269305." in found["Hotspot changes"].text
+    found = {
+        title: cell._replace(
+            text=re.sub(r" \((ENST|NM_)[\d.]+\)|(ENST|NM_)[\d.]+, ", "", cell.text)
+        )
+        for title, cell in found.items()
+    }
     assert found["Hotspot changes"].text == (
         "EGFR in-frame indel at codon 745, MET exon 14 skipping, TERT promoter c.-124C>T and "
         "TP53 V272M (VAF 40%)"
@@ -70,8 +80,18 @@ def test_a_rate_is_given_only_where_the_assay_can_bear_it():
         ({"T[C>T]A": 50, "T[C>G]T": 40, "A[C>T]G": 60}, {}, "signs of APOBEC activity"),
         ({"T[C>A]T": 900, "T[C>T]G": 700, "T[T>G]T": 900}, {}, "signs of POLE deficiency"),
         ({"G[C>T]G": 600}, {"count:deletion": 200}, "signs of mismatch-repair deficiency"),
-        # Temozolomide, a POLE-like few, ageing, and too few to tell.
-        ({f"{a}[C>T]{b}": 300 for a in "ACGT" for b in "CT"}, {}, "no clear sign"),
+        (
+            {f"{a}[C>T]{b}": 300 for a in "ACGT" for b in "CT"},
+            {},
+            "signs of treatment with temozolomide or a similar drug",
+        ),
+        (
+            {"C[C>T]C": 90, "C[T>A]G": 40, "G[C>A]C": 40, "A[T>C]A": 300},
+            {},
+            "signs of treatment with platinum",
+        ),
+        # Long deletions, a POLE-like few, ageing, and too few to tell.
+        ({"G[C>T]G": 600}, {"count:deletion": 200, "count:long_deletion": 200}, "no clear sign"),
         ({"T[C>A]T": 20, "T[C>T]G": 20}, {}, "no clear sign"),
         ({"A[C>T]G": 50, "A[T>C]A": 20}, {}, "no clear sign"),
         ({"T[C>T]C": 8}, {}, "not assessed"),
@@ -99,8 +119,31 @@ def test_one_copy_lost_of_two_is_no_deep_loss():
 def test_fusions_are_named_five_prime_first():
     names = ["fusion:ALK::EML4", "rearranged:ALK", "rearranged:EML4", "rearranged:RET"]
     values = dict.fromkeys([*names, "fusion:A1BG::A2M"], 1)
-    cell = rows("fusions", values, {"fusion:ALK::EML4": "EML4::ALK"})["Fusions"]
-    assert cell[:2] == ("EML4::ALK fusion and rearrangement of RET", "1 in other genes")
+    found = rows("fusions", values, {"fusion:ALK::EML4": "EML4::ALK"})
+    assert found["Fusions"].text == "EML4::ALK fusion and rearrangement of RET"
+    assert found["Fusions of other genes"].text == "fusion between A1BG and A2M"
+
+
+@pytest.mark.parametrize(
+    ("fusion", "cancer"),
+    [
+        ("SFPQ::TFE3", "renal cell"),
+        ("SS18::SSX1", "synovial sarcoma"),
+        ("NAB2::STAT6", "solitary fibrous"),
+    ],
+)
+def test_a_diagnostic_fusion_is_shown_with_its_cancer(fusion, cancer):
+    feature = f"fusion:{fusion}"
+    found = rows("fusions", {feature: 1}, {feature: fusion})
+    assert found["Fusions"].text == f"{fusion} fusion"
+    assert cancer in found["Diagnostic fusion"].text
+    printed = rows("alterations", {feature: 1}, {feature: f"{fusion} fusion"})
+    assert printed["Diagnostic fusion"] == found["Diagnostic fusion"]
+
+
+def test_diagnostic_fusions_have_current_symbols():
+    genes = {gene for name in diagnostic_fusions() for gene in name.partition(":")[2].split("::")}
+    assert {current_symbol(gene) for gene in genes} == genes
 
 
 def test_removed_calls_are_counted_by_reason():

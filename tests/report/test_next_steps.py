@@ -8,11 +8,13 @@ import pytest
 from changed_models import changed
 from tumortracer_tools.features.cohort import as_cohort
 from tumortracer_tools.model.predict import score
-from tumortracer_tools.report.content.next_steps import further_inputs
+from tumortracer_tools.report.content.next_steps import further_inputs, next_steps
+from tumortracer_tools.report.content.stains import suggested_stains
 from tumortracer_tools.report.content.trust import trust
 from tumortracer_tools.report.html import tumour_page
 from tumortracer_tools.report.html.cohort_view import agreement
 from tumortracer_tools.report.write import reports
+from tumortracer_tools.taxonomy import lookup
 
 
 def test_further_inputs_are_ranked_and_paired_figures_are_preferred(trained):
@@ -45,6 +47,37 @@ def test_trust_says_where_its_figures_come_from(trained, keys, said):
     model = changed(trained(), accuracy=accuracy, provenance={"local": {"sites": {"skin": 9}}})
     row = {"called": "no", "site": "lung", "shortlist": "lung;skin", "group": ""}
     assert said in " ".join(trust(model, "x", row)["statements"])
+
+
+@pytest.mark.parametrize("first", ["SKCM", "PRAD", "GIST", "THCA", "BRCA"])
+def test_each_leading_type_has_a_positive_stain_and_no_row_is_unknown(first):
+    labels = [first, "LUAD", "COADREAD", "MPN"]
+    suggested = suggested_stains({lookup(label).site: label for label in labels})
+    results = {
+        row["cancer_type"]: {s["stain"]: s["result"] for s in row["stains"]} for row in suggested
+    }
+    assert all("positive" in results[label].values() for label in labels[:3])
+    assert all(set(row.values()) != {"not known"} for row in results.values())
+    assert first != "SKCM" or results[first]["SOX10"] == "positive"
+
+
+def test_an_uncalled_tumour_is_sent_for_another_assay_and_a_check_of_its_content(trained):
+    alone = {"n": 500, "called": 0.6, "called_accuracy": 0.96}
+    model = changed(trained(), accuracy={"expression": alone, "genome_spectrum": alone})
+    row = {"called": "no", "shortlist": "", "inputs": "calls", "reason_code": "low_probability"}
+
+    def steps(fraction, **changes):
+        findings = {"mutations": [{"allele_fraction": 0.03}, {"allele_fraction": fraction}]}
+        return next_steps(model, "panel: calls", row | changes, [], (), findings)
+
+    assert [step["input"] for step in steps(0.4)["other_assays"]] == [
+        "expression",
+        "genome_spectrum",
+    ]
+    assert len(steps(0.4, inputs="calls+expression")["other_assays"]) == 1
+    assert steps(0.4)["signs_of_little_tumour"] == steps(None)["signs_of_little_tumour"] == []
+    assert steps(0.06)["signs_of_little_tumour"] == ["every mutation is in under 10% of the reads"]
+    assert not any(steps(0.06, called="yes").values())
 
 
 def test_the_context_is_shown_with_what_it_changed_and_what_was_ignored(trained, named):

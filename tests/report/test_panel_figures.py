@@ -29,7 +29,7 @@ def test_a_panel_is_drawn_by_gene_and_in_six_classes():
     assert genes == {"CDKN2A": (-1, 0), "CDK12": (1, 0), "ERBB2": (1, 0.15)}
     drawing = REPORTER.figures["gene_copy_number"].draw(figures["gene_copy_number"], "Usual")
     names = [text.text for text in drawing.texts]
-    assert [names.count(gene) for gene in ("ERBB2", "CDK12", "CDKN2A")] == [2, 0, 1]
+    assert [names.count(gene) for gene in ("ERBB2", "CDK12", "CDKN2A")] == [2, 1, 1]
 
 
 def test_neighbours_in_an_amplicon_are_one_finding():

@@ -31,9 +31,17 @@ NAMES = [
 @pytest.fixture
 def written(monkeypatch, tmp_path):
     def write(name, *blocks):
-        parts = [Section("first", "Title", blocks), Section("evidence", "Evidence", [])]
+        parts = [
+            Section("first", "Title", blocks, False),
+            Section("evidence", "Evidence", [], True),
+        ]
         monkeypatch.setattr(pdf, "sections", lambda _: parts)
-        report = {"sample": name, "headline": "No call.", "notice": "The end."}
+        report = {
+            "sample": name,
+            "headline": "No call.",
+            "notice": "The end.",
+            "date": "2024-01-01",
+        }
         pdf.write_pdf(report | {"prediction": {"called": "no"}}, tmp_path / "report.pdf")
         return tmp_path / "report.pdf"
 

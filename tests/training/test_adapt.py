@@ -1,6 +1,7 @@
 """Adaptation on simulated tumours: it tests the code, not the accuracy."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -145,7 +146,7 @@ def test_a_parent_that_is_right_already_is_not_made_worse(parent):
 
 def test_calls_get_fewer_where_a_few_cases_show_them_wrong(parent):
     # Under 20 calls set no threshold by themselves. Here half of them are labelled otherwise.
-    features, labels = tumours(dict.fromkeys(KNOWN, 30), 15, signal=0.8)
+    features, labels = tumours(dict.fromkeys(KNOWN, 60), 15, signal=0.8)
     answers = parent.predict(features)
     called = answers[answers["called"] == "yes"].nlargest(16, "site_probability")
     doubtful = answers[answers["called"] == "no"].nsmallest(30, "site_probability")
@@ -153,6 +154,19 @@ def test_calls_get_fewer_where_a_few_cases_show_them_wrong(parent):
     labels.loc[called.index[1::2], "site"] = "other"
     figures = tt.adapt(features, labels, parent).provenance["local"]
     assert figures["after"]["called"] < 0.75 * figures["before"]["called"]
+
+
+def test_every_wrong_call_is_counted_and_listed(parent, cases):
+    labels = cases[1].copy()
+    unlabelled = labels["site"].iloc[0]
+    labels["site"] = labels["site"].replace(unlabelled, "other")
+    adapted = tt.adapt(cases[0], labels, parent)
+    answers = adapted.held_out.merge(labels, on="sample", suffixes=("", "_true"))
+    wrong = answers[answers["site"] != answers["site_true"]]
+    assert set(adapted.discordant["sample"]) == set(wrong["sample"])
+    by_site = adapted.validation.partition('id="sites"')[2].partition("</table>")[0]
+    counts = re.findall(r"<td>\d+ → (\d+)</td></tr>", by_site)
+    assert sum(map(int, counts)) == (wrong["called"] == "yes").sum() > 0
 
 
 def test_a_site_is_added_from_30_patients(cli, parent, tmp_path):

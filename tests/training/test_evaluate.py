@@ -84,6 +84,20 @@ def test_per_class_and_confusion(sites):
     assert counts == {"lung": 2, "soft_tissue": 0, "(no answer)": 1, "skin": 1}
 
 
+def test_a_wrong_call_of_a_site_that_is_nobodys_label_is_shown(files, tmp_path):
+    result = evaluate(*files(PREDICTIONS.replace("c,skin,0.6,SKCM,no", "c,skin,0.6,SKCM,yes")))
+    wrong = result.per_class.set_index("class")["wrong_calls"]
+    assert wrong[wrong > 0].to_dict() == {"lung": 1, "skin": 1}
+    assert "Wrong calls, by their answer: skin (1), lung (1)." in repr(result)
+    result.write(tmp_path / "out")
+    cases = pd.read_csv(tmp_path / "out/discordant.tsv", sep="\t")
+    assert cases.drop(columns="probability").to_numpy().tolist() == [
+        ["f", "other", "lung", "yes"],
+        ["c", "lung", "skin", "yes"],
+        ["g", "brain", "skin", "no"],
+    ]
+
+
 def test_top_n_beside_frequency_and_chance(sites):
     table = metrics.top_n(sites)
     assert table["accuracy"].tolist() == [0.6, 0.8, 0.8]
@@ -250,13 +264,18 @@ def test_the_command_writes_the_same_files_twice_and_keeps_text_as_text(cli, fil
         )
         runs.append({path.name: path.read_bytes() for path in out.iterdir()})
     assert runs[0] == runs[1]
-    assert len(runs[0]) == 19
+    assert len(runs[0]) == 20
     assert b"\n'=$" in runs[0]["per_class.tsv"]
     assert "other (1)" in result.output
 
     predictions, labels = files("sample,site\na,lung\nb,skin\n")
     cli("evaluate", predictions, "--labels", labels, "--outdir", out)
-    assert {path.stem for path in out.iterdir()} == {"summary", "confusion", "per_class"}
+    assert {path.stem for path in out.iterdir()} == {
+        "summary",
+        "confusion",
+        "per_class",
+        "discordant",
+    }
     assert pd.read_csv(out / "summary.tsv", sep="\t")["value"][0] == 0.5
 
 

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -6,8 +7,8 @@ import click
 from . import options
 
 
-def _beside_the_model(context: click.Context, _: click.Parameter, report: Path | None) -> Path:
-    return report or Path(context.params["output"]).with_suffix(".validation.html")
+def _beside_the_model(suffix: str, context: click.Context, _: object, given: Path | None) -> Path:
+    return given or Path(context.params["output"]).with_suffix(suffix)
 
 
 @click.command("adapt")
@@ -28,12 +29,20 @@ def _beside_the_model(context: click.Context, _: click.Parameter, report: Path |
 @click.option(
     "--report",
     type=options.OUTPUT_FILE,
-    callback=_beside_the_model,
+    callback=partial(_beside_the_model, ".validation.html"),
     help="The validation report.  [default: the output, ending in .validation.html]",
+)
+@click.option(
+    "--discordant",
+    type=options.OUTPUT_FILE,
+    callback=partial(_beside_the_model, ".discordant.tsv"),
+    help="The cases that it gets wrong.  [default: the output, ending in .discordant.tsv]",
 )
 @options.held_out
 @options.output
-def command(report: Path, held_out: Path | None, output: Path, **settings: Any) -> None:
+def command(
+    report: Path, discordant: Path, held_out: Path | None, output: Path, **settings: Any
+) -> None:
     """Adapt a model to a lab's own labelled tumours, and validate it on them."""
     from tumortracer_tools.library.adapt import adapt
     from tumortracer_tools.output import Outputs, write_tsv
@@ -41,11 +50,13 @@ def command(report: Path, held_out: Path | None, output: Path, **settings: Any) 
 
     with Outputs() as outputs:
         model_draft, report_draft = outputs.file(output), outputs.file(report)
+        discordant_draft = outputs.file(discordant)
         held_out_draft = outputs.file(held_out) if held_out else None
         with working("Adapting"):
             adapted = adapt(**settings)
         adapted.save(model_draft)
         adapted.save_report(report_draft)
+        write_tsv(adapted.discordant, discordant_draft)
         if held_out_draft:
             write_tsv(adapted.held_out, held_out_draft)
     local = adapted.provenance["local"]
@@ -57,4 +68,5 @@ def command(report: Path, held_out: Path | None, output: Path, **settings: Any) 
     for key, title in titles.items():
         shares = (local[when][key] for when in ("before", "after"))
         lines.append(f"  {title}: {', '.join('n/a' if s is None else f'{s:.1%}' for s in shares)}")
-    click.echo("\n".join([*lines, f"Validation report: {report}"]), err=True)
+    lines += [f"Validation report: {report}", f"Discordant cases: {discordant}"]
+    click.echo("\n".join(lines), err=True)

@@ -34,7 +34,8 @@ class Evaluation:
     by_share_called: pd.DataFrame
     calibration: pd.DataFrame
     by_subgroup: pd.DataFrame
-    notes: Sequence[str]  # what was left out of the figures
+    discordant: pd.DataFrame
+    notes: Sequence[str]  # the wrong calls, and what was left out of the figures
 
     def write(self, outdir: str | Path) -> None:
         """Write each table as TSV, with its figure."""
@@ -46,13 +47,13 @@ class Evaluation:
         with results_folder(Path(outdir), names) as folder:
             for name in names:
                 table, view = getattr(self, name), name.removeprefix("type_")
-                if table.empty:
+                if table.empty and name != "discordant":
                     continue
                 flat = table.reset_index() if view == "confusion" else table
                 write_tsv(flat, folder / f"{name}.tsv", DIGITS)
                 if view == "by_share_called":
                     figures.by_share_called(table, as_called, folder / f"{name}.png")
-                elif view not in ("summary", "by_study"):
+                elif view not in ("summary", "by_study", "discordant"):
                     getattr(figures, view)(table, folder / f"{name}.png")
 
     def _headlines(self) -> list[pd.DataFrame]:
@@ -95,15 +96,22 @@ def evaluate(predictions: Source, labels: Source, **settings: Any) -> Evaluation
         by_share_called=metrics.by_share_called(main),
         calibration=metrics.calibration(main),
         by_subgroup=metrics.by_subgroup(main),
-        notes=list(_left_out(main)),
+        discordant=metrics.discordant(main),
+        notes=list(_notes(main)),
     )
 
 
-def _left_out(answers: Answers) -> Iterator[str]:
+def _tally(counts: "pd.Series[int]") -> str:
+    return ", ".join(f"{name} ({n})" for name, n in counts.items())
+
+
+def _notes(answers: Answers) -> Iterator[str]:
     others = answers.rows.loc[~answers.rows["nameable"], "truth"].value_counts().sort_index()
     if len(others):
-        listed = ", ".join(f"{name} ({n})" for name, n in others.items())
-        yield f"Labels that the model cannot give, left out of `accuracy`: {listed}."
+        yield f"Labels that the model cannot give, left out of `accuracy`: {_tally(others)}."
+    wrong = answers.rows["answer"][answers.rows["called"] & ~answers.rows["right"]].value_counts()
+    if len(wrong):
+        yield f"Wrong calls, by their answer: {_tally(wrong)}."
     if answers.unlabelled_called:
         yield f"Predictions without a label, not scored: {len(answers.unlabelled_called)}."
     if answers.unpredicted:

@@ -88,8 +88,9 @@ def confusion(answers: Answers) -> pd.DataFrame:
 
 
 def per_class(answers: Answers) -> pd.DataFrame:
+    """Each label, and each answer that was called although no tumour has it as its label."""
     rows = answers.rows
-    names = _ordered(rows, rows["truth"].unique())
+    names = _ordered(rows, [*rows["truth"].unique(), *rows["answer"][rows["called"]].unique()])
 
     def count(labels: "pd.Series[str]") -> Any:
         return labels.value_counts().reindex(names, fill_value=0).to_numpy()
@@ -108,10 +109,20 @@ def per_class(answers: Answers) -> pd.DataFrame:
             "precision": share(hits, named)[0],
             "f1": 2 * hits / (n + named),
             "specificity": 1 - share(named - hits, len(rows) - n)[0],
-            "called": count(rows["truth"][called]) / n,
+            "called": share(count(rows["truth"][called]), n)[0],
             "called_precision": share(right_calls, calls)[0],
+            "wrong_calls": calls - right_calls,
         }
     )
+
+
+def discordant(answers: Answers) -> pd.DataFrame:
+    """The tumours whose answer is not their label: first the calls, and the surest first."""
+    rows = answers.rows.rename_axis("sample").reset_index(drop="sample" in answers.rows)
+    rows = rows[~rows["right"] & (rows["answer"] != "")].rename(columns={"truth": "label"})
+    rows = rows.sort_values(["called", "probability"], ascending=False, kind="stable")
+    rows["called"] = np.where(rows["called"], "yes", "no")
+    return rows[["sample", "label", "answer", "called", "probability"]].reset_index(drop=True)
 
 
 def top_n(answers: Answers) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Adapting a model to a lab's tumours, and recording how well it did on them."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from tumortracer_tools.errors import InputError
+from tumortracer_tools.evaluation.metrics import discordant
 from tumortracer_tools.features.clinical.likelihoods import report_unknown_values
 from tumortracer_tools.features.cohort import Features
 from tumortracer_tools.features.frames import PathOrFrame
@@ -24,6 +25,7 @@ from tumortracer_tools.taxonomy import OTHER
 from tumortracer_tools.training.accuracy import measure
 from tumortracer_tools.training.adaptation.amendment import amended, with_added_classes
 from tumortracer_tools.training.adaptation.cases import local_cases
+from tumortracer_tools.training.adaptation.comparison import Comparison
 from tumortracer_tools.training.adaptation.cross_validation import CrossValidation
 from tumortracer_tools.training.adaptation.settings import SETTINGS
 from tumortracer_tools.training.export import export
@@ -36,6 +38,8 @@ from .train import TrainedModel
 @dataclass(repr=False)
 class AdaptedModel(TrainedModel):
     validation: str = ""  # the report, as HTML; the model file does not hold it
+    # The cases whose cross-validated site is not their label; nor does the model file hold these.
+    discordant: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def save_report(self, path: PathLike) -> None:
         with whole_file(Path(path)) as draft:
@@ -66,7 +70,8 @@ def adapt(
         seed: The seed for the folds.
 
     Returns:
-        The adapted model, with `save_report` and the cross-validated answers, `held_out`.
+        The adapted model, with `save_report`, its cross-validated answers `held_out`, and the
+        wrong ones among them, `discordant`.
     """
     parent = model if isinstance(model, StoredModel) else load_model(model)
     if not isinstance(method := parent.manifest.method, Ensemble):
@@ -112,6 +117,7 @@ def adapt(
         },
     }
     adapted.validation = validation_page(adapted, changes, validation.before, after, sheet)
+    adapted.discordant = discordant(Comparison("", validation.before, after, sheet).answers[1])
     return adapted
 
 

@@ -32,8 +32,11 @@ class Explanation:
     def __getitem__(self, sample: str) -> dict[str, Any]:
         if sample not in self._cohort.samples:
             raise KeyError(sample)
-        tumour = self._cohort.select([sample])
-        return next(reports(self._model, tumour, score(self._model, tumour, quiet=True)))
+        context, patient = self._cohort.context, self._cohort.context[sample].patient
+        others = [n for n in self._cohort.samples if patient and context[n].patient == patient]
+        tumours = self._cohort.select(others or [sample])
+        found = reports(self._model, tumours, score(self._model, tumours, quiet=True))
+        return next(report for report in found if report["sample"] == sample)
 
     def html(self, sample: str) -> str:
         return tumour_page(self[sample])

@@ -90,7 +90,7 @@ def _write_accuracy(matrix: Candidates, answers: Indices, folder: Path) -> pd.Da
     repeats, classes = [], []
     for repeat, codes in enumerate(answers[:, scored], start=1):
         compared = compare_names(truth["label"].tolist(), site_of.index[codes].tolist())
-        classes.append(metrics.per_class(compared))
+        classes.append(metrics.per_class(compared).query("n > 0"))
         sites = compare_names(truth["site"].tolist(), site_of.iloc[codes].tolist())
         of_types, of_sites = (
             metrics.summary(level).set_index("measure")["value"] for level in (compared, sites)
@@ -107,7 +107,7 @@ def _write_accuracy(matrix: Candidates, answers: Indices, folder: Path) -> pd.Da
     accuracy = accuracy.assign(n=len(truth))[["n", *columns]].reset_index()
     write_tsv(accuracy, folder / "accuracy.tsv", DIGITS)
     means = pd.concat(classes).groupby(["class", "n"], as_index=False).mean()
-    means = means.drop(columns=["called", "called_precision"])
+    means = means.drop(columns=["called", "called_precision", "wrong_calls"])
     write_tsv(means, folder / "per_type.tsv", DIGITS)
     figures.per_class(means, folder / "per_type.png")
     return accuracy

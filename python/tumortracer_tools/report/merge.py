@@ -14,8 +14,10 @@ from tumortracer_tools.genome.compression import MODEL
 from tumortracer_tools.output import Outputs, protect, write_tsv
 
 from .content import FORMAT_VERSION
+from .content.clonality import Genotype, relatives
 from .file_names import INDEX, earlier_reports, file_stems, tumour_files
 from .overview import write_overview
+from .write import verdicts, write_pages
 
 
 class _Prediction(msgspec.Struct):
@@ -41,6 +43,7 @@ class _Tumour(msgspec.Struct):
     patient: str | None
     sheet: dict[str, str]
     warnings: list[str]
+    same_patient: dict[str, str]
 
 
 def merge(reports: Sequence[Path], outdir: Path) -> pd.DataFrame:
@@ -65,9 +68,34 @@ def merge(reports: Sequence[Path], outdir: Path) -> pd.DataFrame:
             old, new = (tumour_files(s, tumour["pdf"]) for s in (tumour["file"], stems[sample]))
             for old_name, new_name in zip(old, new, strict=True):
                 shutil.copyfile(folder / old_name, pages / new_name)
+        by_patient: dict[str, list[dict[str, Any]]] = {}
+        for tumour in tumours:
+            by_patient.setdefault(tumour["patient"], []).append(tumour)
+        for patient, samples in by_patient.items():
+            folders = {by_sample[tumour["prediction"]["sample"]][0] for tumour in samples}
+            if patient and len(folders) > 1:
+                _compare_again(samples, pages, min(folders))
         write_overview(indexes[0] | {"tumours": tumours}, pages)
         write_tsv(predictions, outputs.file(outdir / "predictions.tsv"))
     return predictions
+
+
+def _compare_again(samples: list[dict[str, Any]], pages: Path, source: Path) -> None:
+    """Rewrite the reports of a patient whose samples were in different batches."""
+    try:
+        reports = []
+        for path in (pages / f"{tumour['file']}.json" for tumour in samples):
+            MODEL.check(path, path.stat().st_size)
+            reports.append(json.loads(path.read_bytes()))
+        genotypes = {r["sample"]: msgspec.convert(r["genotype"], Genotype) for r in reports}
+        for tumour, report in zip(samples, reports, strict=True):
+            report["same_patient"] = relatives(report["sample"], genotypes)
+            tumour["same_patient"] = verdicts(report)
+            write_pages(report, tumour["file"], pages, tumour["pdf"])
+    except (ValueError, LookupError, TypeError, AttributeError, msgspec.ValidationError) as error:
+        raise InputError(
+            f"a report of patient {samples[0]['patient']!r} is damaged ({error})", source
+        ) from error
 
 
 def _read_index(folder: Path) -> dict[str, Any]:
@@ -83,7 +111,7 @@ def _read_index(folder: Path) -> dict[str, Any]:
             raise InputError("was written by another version of tumortracer", path)
         _check(index)
     except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
-        raise InputError(f"is damaged ({error})", path) from error
+        raise InputError(f"is damaged, or is of another version ({error})", path) from error
     return index
 
 

@@ -21,8 +21,8 @@ from .layout.blocks import BAR_COLOURS, Block, Report, TableBlock, is_called
 
 _MARGIN, _PADDING, _BAR_TEXT = 38, 6, 42
 _SPAN = A4[0] - 2 * _MARGIN
-_LEAST_ROOM = 150  # for a heading and a figure, or the start of a table
-_BODY, _SMALL, _TINY = 7.6, 6.6, 5.8
+_LEAST_ROOM = 110  # for a heading and a figure, or the start of a table
+_BODY, _SMALL = 7.6, 7
 _LONGEST_RUNNING_NAME = 120
 _ALL, _FIRST_ROW = ((0, 0), (-1, -1)), ((0, 0), (-1, 0))
 _BOXES = {"answer": "#e9f5f3", "against": "#fdf3e1"}
@@ -46,12 +46,17 @@ def write_pdf(report: Report, path: Path) -> None:
         canvas.addLiteral("EMC")
 
     story = [
-        _text(f"Tissue of origin of {name}{tag}", 9, bold=True),
+        _text(f"Tissue of origin of {name}{tag}, {report['date']}", 9, bold=True),
         _boxed(report["headline"], 10.5, "answer" if is_called(report) else "against"),
     ]
+    is_folded = False
     for section in sections(report):
-        is_new_page = section.name == "evidence"
-        story.append(platypus.PageBreak() if is_new_page else platypus.CondPageBreak(_LEAST_ROOM))
+        is_new_page, is_folded = section.is_folded and not is_folded, section.is_folded
+        story.append(
+            platypus.PageBreak()
+            if is_new_page
+            else platypus.CondPageBreak(_LEAST_ROOM * is_folded + 40)
+        )
         story.append(_text(section.title, 9.5, bold=True, spaceBefore=6))
         story += [flowable for block in section.blocks for flowable in _flowables(block)]
     story.append(_text(report["notice"], _SMALL, bold=True, spaceBefore=5))
@@ -129,7 +134,8 @@ def _table(table: TableBlock) -> Any:
     for row in table.rows:
         rows.append([])
         for cell, width in zip(row, widths, strict=True):
-            text = _text(cell.text, _TINY if table.small else _BODY, note=cell.note)
+            words = cell.text + f" and {len(cell.more):,} more" * bool(cell.more)
+            text = _text(words, _SMALL if table.small else _BODY, note=cell.note)
             bar = Drawing("", "", 0)
             length = max(width - _BAR_TEXT - _PADDING, 0) * (cell.bar or 0)
             bar.box(table.colour, _BAR_TEXT, 2.5, length, 5)
@@ -161,8 +167,6 @@ class _Figure(platypus.Flowable):  # type: ignore[misc]
             font, words = _font(text.bold), _printable(text.text)
             back = _SHARE_BEFORE_ANCHOR[text.anchor] * font.stringWidth(words, text.size)
             line = self.canv.beginText(text.x - back, -text.y)
-            if text.upright:
-                line.setTextTransform(0, 1, -1, 0, text.x, -text.y - back)
             line.setFont(font.fontName, text.size)
             line.setFillColor(text.colour)
             line.textLine(words)

@@ -87,6 +87,7 @@ def _per_class(answers: Answers) -> dict[str, Any]:
             "mistaken_for": commonest.get(row["class"], {}),
         }
         for row in metrics.per_class(answers).sort_values("class").to_dict("records")
+        if row["n"]
     }
 
 

@@ -13,6 +13,7 @@ process TUMORTRACER_ADAPT {
     tuple val(meta), path("*.model"), emit: model
     tuple val(meta), path("*.held_out.tsv"), emit: held_out
     tuple val(meta), path("*.validation.html"), emit: report
+    tuple val(meta), path("*.discordant.tsv"), emit: discordant
     tuple val("${task.process}"), val('tumortracer'), eval("tumortracer --version | cut -d' ' -f2"), emit: versions_tumortracer, topic: versions
 
     when:
@@ -29,6 +30,7 @@ process TUMORTRACER_ADAPT {
         ${model_arg} \\
         ${args} \\
         --report ${prefix}.validation.html \\
+        --discordant ${prefix}.discordant.tsv \
         --held-out ${prefix}.held_out.tsv \\
         --output ${prefix}.model
     """
@@ -36,7 +38,7 @@ process TUMORTRACER_ADAPT {
     stub:
     def prefix = task.ext.prefix ?: safeName(meta.id)
     """
-    touch ${prefix}.model ${prefix}.held_out.tsv ${prefix}.validation.html
+    touch ${prefix}.model ${prefix}.held_out.tsv ${prefix}.validation.html ${prefix}.discordant.tsv
     """
 }
 

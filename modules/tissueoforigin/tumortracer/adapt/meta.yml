@@ -55,6 +55,14 @@ output:
         type: file
         description: Accuracy before and after, on held-out patients
         ontologies: []
+  discordant:
+  - - meta:
+        type: map
+        description: Names the tumour or batch, such as `[ id:'batch_01' ]`
+    - '*.discordant.tsv':
+        type: file
+        description: The cases whose held-out site is not their label
+        ontologies: []
   versions_tumortracer:
   - - ${task.process}:
         type: string

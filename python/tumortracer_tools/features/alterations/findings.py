@@ -9,16 +9,18 @@ import numpy as np
 from tumortracer_tools.features import names
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.findings import reporter
+from tumortracer_tools.features.findings.clonal_markers import RAREST, Marker, is_common_driver
 from tumortracer_tools.features.findings.profiles import MUTATED, ClassProfiles
 from tumortracer_tools.features.findings.reporter import Described, FindingRow, Summary
 from tumortracer_tools.features.findings.tumour import Finding, Measured
+from tumortracer_tools.features.fusions import findings as fusions
 from tumortracer_tools.kinds import Kind
-from tumortracer_tools.wording import some
+from tumortracer_tools.wording import listed
 
 from . import NO_FINDING, READ
 
 _MOST_FINDINGS = 20  # each costs one more prediction
-_MOST_LISTED = 60  # on the page; the JSON has them all
+_MOST_LISTED = 30  # the page folds the rest away
 
 
 class Event(NamedTuple):
@@ -68,9 +70,7 @@ def _described(
     event = event_of(feature, report.values[feature])
     assert event
     words = dict.fromkeys(filter(None, map(report.notes.get, finding.undone)))
-    text = (
-        some(list(words), reporter.MOST_NAMED) if event.kind == "calls" else report.notes[feature]
-    )
+    text = listed(list(words)) if event.kind == "calls" else report.notes[feature]
     note = f"any {event.genes[0].replace('_', ' ')} mutation" * (event.kind == "calls")
     return reporter.described_event(finding, report, profiles, label, (text, note, event.name))
 
@@ -78,14 +78,34 @@ def _described(
 def _summary(report: Measured, *_: object) -> Summary:
     read, others = (report.info.accounting.get(key, "") for key in (READ, NO_FINDING))
     found = [] if read == reporter.NONE_FOUND else read.split("; ")
-    return {"alterations": found, "no_finding": others.split("; ") if others else []}
+    cancers = fusions.diagnostic_fusions()
+    return {
+        "alterations": found,
+        "no_finding": others.split("; ") if others else [],
+        "diagnostic_fusions": {report.notes[f]: cancers[f] for f in report.values if f in cancers},
+    }
 
 
 def _rows(summary: Summary) -> Iterator[FindingRow]:
-    text = some(summary["alterations"], _MOST_LISTED) or reporter.NONE_FOUND
-    yield FindingRow("Read from the report", text, is_alteration=True)
+    yield from fusions.diagnostic_rows(summary["diagnostic_fusions"])
+    yield reporter.alteration_row("Read from the report", summary["alterations"], most=_MOST_LISTED)
     if summary["no_finding"]:
-        yield FindingRow("Read, but no finding", some(summary["no_finding"], _MOST_LISTED))
+        yield reporter.alteration_row("Read, but no finding", summary["no_finding"])
 
 
-REPORTER = reporter.Reporter(_summary, _rows, findings=_findings, described=_described)
+def _markers(report: Measured, profiles: ClassProfiles) -> Iterator[Marker]:
+    """A vendor prints what it chooses, so none of these can be shown to be absent elsewhere."""
+    for feature in report.values:
+        if feature.startswith(names.FUSION):
+            yield fusions.fusion_marker(feature, report.notes[feature], profiles)
+        elif feature.startswith(names.HOTSPOT):
+            _, gene, change = feature.split(":", 2)
+            change = change.removeprefix("p.")
+            named = (f for f, protein in profiles.protein_changes.items() if protein == change)
+            bases = [feature, *(f for f in named if f.split(":")[1] == gene)]
+            share = max(profiles.commonest_share("calls", f) for f in bases)
+            name = f"{gene.replace('_', ' ')} {change}"
+            yield Marker(name, name, max(share, RAREST), "", is_common_driver(gene, share))
+
+
+REPORTER = reporter.Reporter(_summary, _rows, {}, _findings, _described, markers=_markers)

@@ -19,7 +19,7 @@ from .filters import guards
 from .filters.build_check import TOY_PROBLEM, Fit, Genome, coding_on
 from .filters.ledger import Ledger
 from .filters.read_filters import read_filters
-from .filters.somatic import TUMOUR_ONLY, SomaticFilter
+from .filters.somatic import MATCHED_NORMAL, TUMOUR_ONLY, SomaticFilter
 from .genome_wide import GenomeWide
 from .readers.records import NONCODING
 from .spectrum import count_classes, spectrum_rows
@@ -106,6 +106,8 @@ def _origin(sources: Sequence[SampleSource]) -> dict[str, str]:
         "normal column": [source.file.normal_column for source in sources],
     }
     facts = {key: ", ".join(sorted(set(filter(None, texts)))) for key, texts in stated.items()}
+    if all(source.file.has_normal for source in sources):
+        facts[MATCHED_NORMAL] = "yes"
     if len(sources) > 1:
         facts["inputs merged"] = str(len(sources))
     return {key: text for key, text in facts.items() if text}

@@ -121,7 +121,7 @@ def _context(cells: Mapping[str, str], sex: str | None) -> Context:
     read_stains(known.get("stains", ""))  # which refuses a contradiction
     return Context(
         sex=sex,
-        patient=cells.get("patient") or None,
+        patient=None if is_unknown(cells.get("patient", "")) else cells["patient"],
         biopsy_site=known.get("biopsy_site"),
         age=_years(known["age"]) if "age" in known else None,
         histology=known.get("histology"),

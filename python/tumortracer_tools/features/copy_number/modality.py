@@ -38,7 +38,7 @@ MODALITY = Modality(
     },
     weak=Check(
         "where(known(altered_share), altered_share < 0.01, 1) & ~sum(amplified | deleted)",
-        "the copy-number profile is flat",
+        "the copy number has too few changes that the model can use",
     ),
     unusable="the copy number has none of the genes that the model knows",
     # Only the pattern counts, not its strength. The 4 keeps a flat profile from looking unfamiliar.

@@ -13,6 +13,7 @@ from tumortracer_tools.genome.genes import cancer_genes
 # Log2 ratios: of an arm against the baseline, and of a gene against its arm.
 ARM_CHANGE = 0.2
 _AMPLIFIED, _DELETED = 0.7, -0.5
+DEEP_RATIO = 1  # against the baseline; a pure tumour reaches it by losing one copy of two
 DEEP_CALL = 1.5  # on the scale of discrete calls, from -2 to 2
 # Losing both copies of any coding exon disables these.
 SUPPRESSORS = (
@@ -67,8 +68,9 @@ def focal_changes(values: Matrix) -> Matrix:
     """For rows of `copy_features`, each gene of `gene_bins`: 1 amplified, -1 deleted, 0 or NaN."""
     log2, calls, arms = np.split(values, [len(gene_bins()), 2 * len(gene_bins())], axis=1)
     above_arm = log2 - np.nan_to_num(arms)[:, _arm_columns()]
-    amplified = ((above_arm >= _AMPLIFIED) & (log2 >= _AMPLIFIED)) | (calls >= DEEP_CALL)
-    deleted = ((above_arm <= _DELETED) & (log2 <= _DELETED)) | (calls <= -DEEP_CALL)
+    amplified = ((above_arm >= _AMPLIFIED) & (log2 > DEEP_RATIO)) | (calls >= DEEP_CALL)
+    deleted = ((above_arm <= _DELETED) & (log2 < -DEEP_RATIO)) | (calls <= -DEEP_CALL)
+    # Where a gene's call and its ratio point opposite ways, neither is reported.
     changes = amplified.astype(np.float32) - deleted
     changes[np.isnan(log2) & np.isnan(calls)] = np.nan
     return changes

@@ -16,10 +16,9 @@ class Text(NamedTuple):
     y: float  # of the baseline
     text: str
     anchor: Literal["start", "middle", "end"] = "start"
-    size: float = 11
+    size: float = 11  # the least that prints at 7 points
     colour: str = FAINT
     bold: bool = False
-    upright: bool = False  # turned to read upwards
 
 
 @dataclass
@@ -40,4 +39,4 @@ class Drawing:
 
     def gridline(self, y: float, label: str) -> None:
         self.box(RULE, LEFT, y, SPAN, 0.6)
-        self.texts.append(Text(LEFT - 5, y + 3.5, label, "end", 10))
+        self.texts.append(Text(LEFT - 5, y + 3.5, label, "end"))

@@ -65,6 +65,11 @@ class Series:
     def highest_share(self, event: str, labels: list[str]) -> float:
         return max(self.frequency(event, label).share for label in [*labels, ALL])
 
+    def commonest_share(self, event: str) -> float:
+        """In the class that has it most often. A small class's share is taken as a little less."""
+        counts = (self.frequency(event, label) for label in [*self._class_index, ALL])
+        return max((carriers or 0) / (patients + FEWEST_PATIENTS) for carriers, patients in counts)
+
     def common_genes(self, label: str) -> list[str]:
         """The genes that a class often has mutated, the commonest first."""
         return self._common_genes.get(label, [])
@@ -121,6 +126,11 @@ class ClassProfiles:
         if assay.kind == "panel":
             like, unlike = unlike, like
         return unlike if unlike.has(label) and not like.has(label) else like
+
+    def commonest_share(self, kind: Kind, event: str) -> float:
+        """On either assay; zero for an event that the training tumours seldom or never had."""
+        both = (self._series[name, kind] for name in ("exome", "panel"))
+        return max((one.commonest_share(event) for one in both if event in one.events), default=0)
 
     def level(self, gene: str, label: str) -> float | None:
         """A marker gene's usual log2(TPM + 1)."""

@@ -6,7 +6,9 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from tumortracer_tools.features.clinical.context import Context
+from tumortracer_tools.wording import listed
 
+from .clonal_markers import Marker
 from .drawing import Drawing
 from .profiles import ALL, ClassProfiles
 from .tumour import Finding, Measured
@@ -15,7 +17,6 @@ from .usual import Usual, share_with, share_without
 Summary = dict[str, Any]
 Picture = dict[str, Any]
 NONE_FOUND = "none found"
-MOST_NAMED, MOST_IN_A_ROW = 3, 6  # genes or changes; the JSON has them all
 
 
 class Described(NamedTuple):
@@ -50,6 +51,13 @@ class FindingRow(NamedTuple):
     text: str
     note: str = ""
     is_alteration: bool = False  # these rows come before the remarks of any kind
+    more: Sequence[str] = ()  # further items of the text's list, which the page folds away
+
+
+def alteration_row(title: str, items: list[str], note: str = "", most: int = 6) -> FindingRow:
+    if len(items) <= most + 1:
+        return FindingRow(title, listed(items) or NONE_FOUND, note, True)
+    return FindingRow(title, ", ".join(items[:most]), note, True, items[most:])
 
 
 class Leading(NamedTuple):
@@ -78,3 +86,7 @@ class Reporter:
     findings: Callable[[Measured, ClassProfiles, list[str]], Iterable[Finding]] = lambda *_: ()
     # One of those in words, given the answer's type.
     described: Callable[[Finding, Measured, ClassProfiles, str], Described] = _undescribed
+    # The genes that it shows to be altered, of which no other input may say that they are intact.
+    altered_genes: Callable[[Measured], Iterable[str]] = lambda _: ()
+    # What another tumour of the patient would share, if the two are one cancer.
+    markers: Callable[[Measured, ClassProfiles], Iterable[Marker]] = lambda *_: ()

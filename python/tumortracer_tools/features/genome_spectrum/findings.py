@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tumortracer_tools.features.calls.findings.figures import spectrum_drawing
+from tumortracer_tools.features.calls.findings.figures import FLANKS, spectrum_drawing
 from tumortracer_tools.features.findings.drawing import THIS_TUMOUR, Drawing
 from tumortracer_tools.features.findings.profiles import ClassProfiles
 from tumortracer_tools.features.findings.reporter import (
@@ -46,7 +46,7 @@ def _draw(picture: Picture, _: str) -> Drawing:
     total = sum(picture["tumour"])
     title = f"{THIS_TUMOUR} ({counted(total, 'substitution')})"
     panels = {title: [count / total for count in picture["tumour"]]}
-    caption = "Each substitution's share in the whole genome, by the bases on either side."
+    caption = f"Each substitution's share in the whole genome. {FLANKS}"
     for site, usual in picture["usual"].items():
         if usual:
             low, _, high = usual["snvs"]

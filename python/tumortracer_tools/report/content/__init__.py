@@ -1,10 +1,13 @@
 """Everything that a tumour's report says, as the JSON from which its pages are made."""
 
+import os
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
 
+from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.expression.sex_check import SEX_CHECK
 from tumortracer_tools.features.findings.profiles import ClassProfiles
 from tumortracer_tools.features.findings.reporter import Leading, Summary
@@ -45,9 +48,11 @@ def content(
     # The held-out tumours had no stains, so these must not move an answer among surer ones.
     unstained = (scores.unstained or scores).sites[at].max().round(4)
     tested = prediction | {"site_probability": min(unstained, prediction["site_probability"] or 0)}
+    found = findings(tumour, used, profiles, label)
     return {
         "format": FORMAT_VERSION,
         "sample": tumour.sample,
+        "date": today(),
         "headline": _headline(prediction, measure),
         "warnings": [f"The patient is {text}." for text in sex_checks if text],
         "measure": measure,
@@ -56,8 +61,8 @@ def content(
         "unnamed": _unnamed(model, scores, at) if ranked and measure == "probability" else None,
         "trust": trust(model, setting, tested) if ranked else None,
         "context": clinical_context(model, tumour.context),
-        "findings": findings(tumour, used, profiles, label),
-        "next_steps": next_steps(model, setting, prediction, ranking, stains.done),
+        "findings": found,
+        "next_steps": next_steps(model, setting, prediction, ranking, stains.done, found),
         "stains": stain_effects(model, scores, at, stains.results, ranking),
         "evidence": evidence(explained, profiles, ranking[0]["value"]) if ranking[1:] else None,
         "figures": figures_of(
@@ -78,6 +83,16 @@ def content(
         "tumortracer": __version__,
         "notice": RESEARCH_USE,
     }
+
+
+def today() -> str:
+    """The local date, or that of SOURCE_DATE_EPOCH, with which two runs give the same files."""
+    if not (seconds := os.environ.get("SOURCE_DATE_EPOCH")):
+        return datetime.now().astimezone().date().isoformat()
+    try:
+        return datetime.fromtimestamp(int(seconds), UTC).date().isoformat()
+    except (ValueError, OverflowError, OSError):
+        raise InputError("SOURCE_DATE_EPOCH must be a number of seconds since 1970") from None
 
 
 def about_model(model: StoredModel) -> dict[str, Any]:

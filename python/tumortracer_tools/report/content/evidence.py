@@ -49,8 +49,14 @@ def evidence(explained: Explained, profiles: ClassProfiles, value: float) -> dic
         # Most tumours have one or two of their type's markers off.
         if item.finding.family != "low" or len(item.finding.subjects) > 1
     ]
-    present = [item for item in weighed if item.finding.family not in _ABSENCES]
-    absent = [item for item in weighed if item.finding.family in _ABSENCES]
+
+    def favoured(item: _Weighed) -> str:
+        return min((runner_up, ALL), key=item.over)
+
+    # What clearly favours any rival can only be against, however it compares with the others.
+    unopposed = [item for item in weighed if item.over(favoured(item)) > -_LEAST_WEIGHT]
+    present = [item for item in unopposed if item.finding.family not in _ABSENCES]
+    absent = [item for item in unopposed if item.finding.family in _ABSENCES]
 
     def row(item: _Weighed, other: str, weighed_over: str) -> dict[str, Any]:
         return {
@@ -71,17 +77,15 @@ def evidence(explained: Explained, profiles: ClassProfiles, value: float) -> dic
         lacking = _strongest(absent, lambda item: item.over(other), 1)
         return (strongest + lacking)[:most] if strongest else []
 
-    def favoured(item: _Weighed) -> str:
-        return min((runner_up, ALL), key=item.over)
-
+    towards = speaking_for(ALL, _MOST_FOR)
+    over_runner_up = speaking_for(runner_up, _MOST_OVER_RUNNER_UP)
     against = _strongest(weighed, lambda item: -item.over(favoured(item)), _MOST_AGAINST)
-    keystone = min(present, key=lambda item: item.without, default=None)
+    shown = [item for item in towards + over_runner_up if item.finding.family not in _ABSENCES]
+    keystone = min(shown, key=lambda item: item.without, default=None)
     return {
-        "for": [row(item, ALL, ALL) for item in speaking_for(ALL, _MOST_FOR)],
+        "for": [row(item, ALL, ALL) for item in towards],
         "against": [row(item, favoured(item), favoured(item)) for item in against],
-        "over_runner_up": [
-            row(item, runner_up, ALL) for item in speaking_for(runner_up, _MOST_OVER_RUNNER_UP)
-        ],
+        "over_runner_up": [row(item, runner_up, ALL) for item in over_runner_up],
         "rests_on": row(keystone, ALL, ALL)
         if keystone and value - keystone.without >= _NOTABLE_FALL
         else None,

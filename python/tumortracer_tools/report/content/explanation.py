@@ -58,10 +58,12 @@ def explain(model: StoredModel, cohort: Cohort, scores: Scores) -> Iterator[Expl
 
 def _findings(answer: Explained, used: Sequence[Kind], profiles: ClassProfiles) -> list[Finding]:
     types, inputs = answer.types[:_TYPES_IN_QUESTION], answer.tumour.inputs
+    altered = {g for kind in inputs for g in EVIDENCE[kind].reporter.altered_genes(inputs[kind])}
     return [
         finding
         for kind in used
         for finding in EVIDENCE[kind].reporter.findings(inputs[kind], profiles, types)
+        if finding.family != "absence" or finding.subjects[0] not in altered
     ]
 
 

@@ -34,7 +34,7 @@ def _published(stain: str, kind: CancerType) -> dict[str, Any]:
 def suggested_stains(
     leading: Mapping[str, str], done: Collection[str] = ()
 ) -> list[dict[str, Any]]:
-    """From each leading site's likeliest class, the stains that best tell them apart."""
+    """For each leading site's likeliest class, a positive stain, and those that tell them apart."""
     types = [kind for site, label in leading.items() for kind in _described(label, site)]
 
     def worth(stain: str) -> tuple[float, float]:
@@ -46,7 +46,10 @@ def suggested_stains(
         return sum(gap for gap in gaps if gap >= _LEAST_CONTRAST), shares[0] if is_typical else 0
 
     useful = [stain for stain in figures() if stain not in done and any(worth(stain))]
-    chosen = sorted(useful, key=worth, reverse=True)[:_MOST_STAINS]
+    positives = filter(None, (_most_typical(kind, done) for kind in types))
+    chosen = list(dict.fromkeys([*positives, *sorted(useful, key=worth, reverse=True)]))[
+        :_MOST_STAINS
+    ]
     return [
         {
             "cancer_type": kind.code,
@@ -54,8 +57,15 @@ def suggested_stains(
             "stains": [{"stain": name} | _published(name, kind) for name in chosen],
         }
         for kind in types
-        if chosen
+        if any(kind.code in figures()[name] for name in chosen)
     ]
+
+
+def _most_typical(kind: CancerType, done: Collection[str]) -> str | None:
+    """Of the stains that most tumours of a type are positive for, the most specific."""
+    shares = {s: of[kind.code].share for s, of in figures().items() if kind.code in of}
+    positive = [stain for stain in shares if shares[stain] > 0.5 and stain not in done]
+    return max(positive, key=lambda stain: shares[stain] - 2 * usual_share(stain), default=None)
 
 
 def _described(label: str, site: str) -> list[CancerType]:

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tumortracer_tools import wording
 from tumortracer_tools.features.findings.drawing import WIDTH, Box
+from tumortracer_tools.report.content import today
 from tumortracer_tools.report.layout import sections
 from tumortracer_tools.report.layout.blocks import Report, is_called
 from tumortracer_tools.taxonomy import site_name, type_name
@@ -36,7 +37,7 @@ def templates() -> Environment:
         "counted": wording.counted,
         "wider_answers": wording.wider_answers,
     }
-    environment.globals |= {"version": __version__, "notice": wording.RESEARCH_USE}
+    environment.globals |= {"version": __version__, "today": today, "notice": wording.RESEARCH_USE}
     return environment
 
 
@@ -45,10 +46,15 @@ def _outline(boxes: Sequence[Box]) -> str:
     return "".join(f"M{x:.2f} {y:.1f}h{w:.2f}v{h:.1f}h-{w:.2f}z" for x, y, w, h in boxes)
 
 
-def tumour_page(report: Report) -> str:
+def tumour_page(report: Report, in_folder: bool = False) -> str:
+    """A page in a report folder links to that folder's cohort page."""
     page = templates().get_template("tumour.html")
     return page.render(
-        report=report, called=is_called(report), sections=sections(report), width=WIDTH
+        report=report,
+        called=is_called(report),
+        sections=sections(report),
+        width=WIDTH,
+        in_folder=in_folder,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tumortracer_tools.features.registry import EVIDENCE
+from tumortracer_tools.report.content.clonality import MOST_SAMPLES
 from tumortracer_tools.taxonomy import site_name
 from tumortracer_tools.wording import capitalised, tally
 
@@ -16,9 +17,10 @@ _SITE = ("prediction", "Calls by site")
 _REASON = ("prediction", "Reasons for no call")
 _GROUP = ("prediction", "Groups without a call")
 _AGREEMENT = ("prediction", "Samples of one patient")
+_CLONALITY = ("prediction", "One cancer with another sample?")
 _INPUTS = ("prediction", "Inputs")
 _WARNING = ("prediction", "Warnings")
-_CHARTS = (_SITE, _REASON, _GROUP, _AGREEMENT)
+_CHARTS = (_SITE, _REASON, _GROUP, _AGREEMENT, _CLONALITY)
 
 
 class Choice(NamedTuple):
@@ -40,17 +42,20 @@ def cohort_view(index: dict[str, Any]) -> dict[str, Any]:
     rows = []
     for tumour, facets in zip(tumours, values, strict=True):
         cells = [tumour["patient"] or ""] * has_patients
-        cells += [agreements.get(tumour["patient"], "")] * bool(agreements)
+        cells += [agreements.get(tumour["patient"], ""), _relatives(tumour)] * bool(agreements)
         cells += [*(tumour["sheet"].get(name, "") for name in columns), _inputs(tumour)]
         rows.append((tumour, cells, [tags[value] for value in facets if value in tags]))
     called = sum(tumour["prediction"]["called"] == "yes" for tumour in tumours)
     headings = ["Sample", "Answer", capitalised(index["measure"]), "Type, or what can be said"]
-    headings += ["Patient"] * has_patients + ["Its samples"] * bool(agreements)
+    headings += ["Patient"] * has_patients + ["Their sites", "One cancer?"] * bool(agreements)
     outcomes = "; ".join(f"{text}: {n:,}" for text, n in Counter(agreements.values()).most_common())
+    pairs = Counter(text for tumour in tumours for text in tumour["same_patient"].values())
     return {
         "headline": tally(len(tumours), called),
         "has_calls": called > 0,
         "patients": f"{len(agreements):,} ({outcomes})" if agreements else "",
+        "pairs": "; ".join(f"{text}: {n // 2:,}" for text, n in pairs.most_common())
+        or f"not compared, since there are over {MOST_SAMPLES} of a patient",
         "headings": [*headings, *map(_title, columns), "Inputs"],
         "rows": rows,
         "charts": [(facet[1], choices[facet]) for facet in _CHARTS if facet in choices],
@@ -81,6 +86,10 @@ def _agreements(tumours: Sequence[dict[str, Any]]) -> dict[str, str]:
     return {patient: agreement(rows) for patient, rows in samples.items() if len(rows) > 1}
 
 
+def _relatives(tumour: dict[str, Any]) -> str:
+    return "; ".join(f"{name}: {verdict}" for name, verdict in tumour["same_patient"].items())
+
+
 def _title(column: str) -> str:
     return capitalised(column.replace("_", " "))
 
@@ -99,6 +108,7 @@ def _values(tumour: dict[str, Any], agreed: str, columns: list[str]) -> list[tup
         values = [(_ANSWER, "no call"), *((_REASON, code) for code in codes)]
         values.append((_GROUP, row["group"]))
     values += [(_AGREEMENT, agreed), (_INPUTS, _inputs(tumour))]
+    values += [(_CLONALITY, text) for text in sorted(set(tumour["same_patient"].values()))]
     values.append((_WARNING, "with a warning" * bool(tumour["warnings"])))
     values += [(("sheet", _title(c)), tumour["sheet"].get(c, "")) for c in columns]
     return [(facet, text) for facet, text in values if text]

@@ -22,8 +22,14 @@ def validation_page(
 ) -> str:
     templates().filters["percent"] = _percent
     local, whole = model.provenance["local"], Comparison("", before, after, labels)
-    by_site = [metrics.per_class(answers).to_dict("records") for answers in whole.answers]
+    tables = [metrics.per_class(answers).set_index("class") for answers in whole.answers]
+    sites = tables[1].index.union(tables[0].index, sort=False)
+    by_site = [
+        table.reindex(sites).fillna({"n": 0, "wrong_calls": 0}).reset_index().to_dict("records")
+        for table in tables
+    ]
     comparisons = [Comparison(change.combination.name, before, after, labels) for change in changes]
+    wrong = metrics.discordant(whole.answers[1]).query("called == 'yes'")
     page = templates().get_template("validation.html")
     return page.render(
         model=model,
@@ -32,6 +38,7 @@ def validation_page(
         untested=[site for site in model.sites if site not in local["sites"]],
         whole=whole,
         by_site=zip(*by_site, strict=True),
+        wrong_calls=list(wrong[["label", "answer"]].value_counts().items()),
         calibrations=[metrics.calibration(answers).to_dict("records") for answers in whole.answers],
         changes=zip(changes, comparisons, strict=True),
         target=metrics.TARGET_ACCURACY,

@@ -17,6 +17,7 @@ _FURTHER_INPUTS = {
     "calls": "mutations",
     "segments": "copy-number segments",
     "genome_spectrum": "a whole genome's spectrum",
+    "expression": "gene expression",
     "density": "a whole genome's density of mutations",
     "alterations": "a panel's printed report",
     "sex": "the patient's sex",
@@ -99,9 +100,11 @@ def next_steps(report: Report) -> Iterator[Block]:
     for kind, facts in report["inputs"].items():
         if facts["problems"]:
             yield Paragraph(f"First mend the file of {EVIDENCE[kind].title}, or run without it.")
-    if steps["inputs"]:
-        header = ["A further input", "Uncalled tumours that it gave a call", "Those calls right"]
-        rows = [_further_input(step) for step in steps["inputs"]]
+    if signs := steps["signs_of_little_tumour"]:
+        yield Paragraph(f"Check how much of the sample is tumour, since {listed(signs)}.")
+    if steps["inputs"] or steps["other_assays"]:
+        header = ["A further input", "Tumours that it gave a call", "Those calls right"]
+        rows = [_further_input(step) for step in steps["inputs"] + steps["other_assays"]]
         yield TableBlock("further", header, [30, 52, 18], rows)
     if steps["stains"]:
         yield from stains.suggested(steps["stains"])
@@ -109,7 +112,13 @@ def next_steps(report: Report) -> Iterator[Block]:
 
 def _further_input(step: dict[str, Any]) -> list[Cell]:
     tumours = counted(step["n"], "held-out tumour")
-    basis = f"of {tumours}" if step["paired"] else f"estimated from {tumours} that had it"
+    bases = {
+        True: f"of {tumours} that had no call without it",
+        False: f"of those that had no call without it, as estimated from {tumours}",
+    }
+    basis = (
+        bases[step["paired"]] if "paired" in step else f"of all {tumours}, from this input alone"
+    )
     return [
         Cell(capitalised(_FURTHER_INPUTS.get(step["input"], step["input"]))),
         Cell(percent(step["called"]), basis),
@@ -118,10 +127,12 @@ def _further_input(step: dict[str, Any]) -> list[Cell]:
 
 
 def trust(report: Report) -> Iterator[Block]:
-    if not (figures := report["trust"]):
-        return
-    yield Paragraph(" ".join(figures["statements"]))
-    if figures["classes"]:
+    if report["trust"]:
+        yield Paragraph(" ".join(report["trust"]["statements"]))
+
+
+def record(report: Report) -> Iterator[Block]:
+    if (figures := report["trust"]) and figures["classes"]:
         header = ["Class", "Patients in training", "Held out with these inputs"]
         header += ["Recall: its tumours found", "Precision: its answers right"]
         rows = [

@@ -18,6 +18,7 @@ class Cell(NamedTuple):
     text: str
     note: str = ""
     bar: float | None = None  # from 0 to 1, drawn beside the text
+    more: Sequence[str] = ()  # further items of the text's list, which are folded away
 
 
 class TableBlock(NamedTuple):
@@ -36,6 +37,7 @@ class Section(NamedTuple):
     name: str
     title: str
     blocks: Sequence[Block]
+    is_folded: bool  # on a screen; on paper, these sections begin a new sheet
 
 
 def is_called(report: Report) -> bool:

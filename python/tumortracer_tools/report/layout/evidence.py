@@ -45,8 +45,8 @@ def evidence(report: Report) -> Iterator[Block]:
             yield TableBlock(name, header, [42, 18, 27, 13], rows, colour)
     if keystone := items["rests_on"]:
         yield Paragraph(
-            f"The model leans most on: {keystone['finding']}. Asked again without that, it gives "
-            f"{site} {amount(keystone['value_without'], report['measure'])}."
+            f"Of these findings, the model leans most on: {keystone['finding']}. Asked again "
+            f"without that, it gives {site} {amount(keystone['value_without'], report['measure'])}."
         )
     if weights:
         yield Paragraph(

@@ -1,6 +1,6 @@
 """The stains that were done, and those that would help."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from tumortracer_tools.model.stains import MOST_EFFECT
@@ -40,8 +40,7 @@ def done(report: Report) -> Iterator[Block]:
     yield Paragraph(
         f"Related stains count once, and all together change a type's odds at most "
         f"{MOST_EFFECT}-fold. They can withhold a call, but never make one. Where a share is not "
-        "known (?), that of similar types is used. "
-        + _sources(figure for one in stains["results"] for figure in one["published"]),
+        "known (?), that of similar types is used. " + _UNREVIEWED,
         "note",
     )
 
@@ -52,8 +51,7 @@ def suggested(types: list[dict[str, Any]]) -> Iterator[Block]:
     yield TableBlock("stains", ["Positive in", *names], [30, *[70 / len(names)] * len(names)], rows)
     yield Paragraph(
         "These are published shares, not this tumour's results. No stain is specific, and ? "
-        "means that the table has no figure. "
-        + _sources(stain for kind in types for stain in kind["stains"]),
+        "means that the table has no figure. " + _UNREVIEWED,
         "note",
     )
 
@@ -64,6 +62,9 @@ def _share(figure: dict[str, Any]) -> Cell:
     return Cell(f"{figure['share']:.0%}", f"of {figure['n']:,}" if figure["n"] else "")
 
 
-def _sources(figures: Iterable[dict[str, Any]]) -> str:
-    sources = "; ".join(dict.fromkeys(filter(None, (figure["source"] for figure in figures))))
-    return _UNREVIEWED + f" Sources: {sources}." * bool(sources)
+def sources(report: Report) -> Iterator[Block]:
+    results = report["stains"]["results"] if report["stains"] else []
+    figures = [figure for one in results for figure in one["published"]]
+    figures += [stain for kind in report["next_steps"]["stains"] for stain in kind["stains"]]
+    if names := "; ".join(dict.fromkeys(filter(None, (figure["source"] for figure in figures)))):
+        yield Paragraph(f"{names}.", "note")

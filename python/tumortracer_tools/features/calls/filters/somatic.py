@@ -20,7 +20,7 @@ from .artefacts import artefact_probability, is_oxidation_class
 from .germline import RARE_PER_COMMON, inherited_odds, is_imbalanced
 from .ledger import Ledger
 
-TUMOUR_ONLY = "tumour-only"
+TUMOUR_ONLY, MATCHED_NORMAL = "tumour-only", "matched normal"
 FORMALIN = "formalin artefact"
 OXIDATION = "oxidation artefact"
 INHERITED = "likely germline"
@@ -32,7 +32,7 @@ COMMON_FREQUENCY = 0.01
 # About one somatic call in a thousand is a common variant by chance.
 _FEWEST_COMMON, _LEAST_COMMON_SHARE = 5, 0.15
 _FEWEST_MISTAKEN = 10  # it takes this many wrongly kept or removed calls to skew a spectrum
-_BLOOD_GENES = ("DNMT3A", "TET2", "ASXL1", "PPM1D", "JAK2", "SF3B1", "SRSF2", "GNB1")
+BLOOD_GENES = ("DNMT3A", "TET2", "ASXL1", "PPM1D", "JAK2", "SF3B1", "SRSF2", "GNB1")
 _BLOOD_FRACTION = 0.1
 _NEAR_HOTSPOT, _CLUSTER = 6, 50_000  # bases
 _DRIVER_ODDS = 100
@@ -206,7 +206,7 @@ class SomaticFilter:
 
     def _from_blood(self) -> Mask:
         """Calls of low fraction in clonal haematopoiesis genes. In a leukaemia they are high."""
-        is_blood_gene = np.isin(transcripts(self._build).symbol, _BLOOD_GENES)
+        is_blood_gene = np.isin(transcripts(self._build).symbol, BLOOD_GENES)
         in_gene = self._kept & self._in_genes(is_blood_gene)
         others = self._kept & self._coding & ~in_gene & (self._count(in_gene) > 0)[self._sample]
         half = self._by_sample(others, "median") / 2

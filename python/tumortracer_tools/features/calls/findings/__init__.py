@@ -2,13 +2,13 @@
 
 from tumortracer_tools.features.findings import reporter
 from tumortracer_tools.features.findings.profiles import ALL, MUTATED, PATTERN, ClassProfiles
-from tumortracer_tools.features.findings.reporter import MOST_NAMED, Described, Figure, Reporter
+from tumortracer_tools.features.findings.reporter import Described, Figure, Reporter
 from tumortracer_tools.features.findings.tumour import Finding, Measured
-from tumortracer_tools.wording import some
+from tumortracer_tools.wording import listed
 
 from .evidence import findings, mutated_genes
 from .figures import draw_spectrum, spectrum_numbers
-from .mutations import change_name, gene_name
+from .mutations import change_name, gene_name, markers
 from .signatures import HIGH, HIGH_BURDEN, LOW, LOW_BURDEN, SIGNATURE_NAMES
 from .summary import rows, summary
 
@@ -25,7 +25,7 @@ def _mutation(
     series = profiles.series("calls", calls.info.assay, label)
     changes = mutated_genes(calls)[gene]
     names = dict.fromkeys(change_name(change, calls.notes[change], profiles) for change in changes)
-    text = f"{gene_name(gene)} {some(list(names), MOST_NAMED) or 'mutation'}"
+    text = f"{gene_name(gene)} {listed(list(names)) or 'mutation'}"
     if len(changes) == 1:
         for among in (label, ALL):
             gene_share = series.frequency(MUTATED + gene, among).share
@@ -47,5 +47,10 @@ def _described(finding: Finding, calls: Measured, profiles: ClassProfiles, label
 
 
 REPORTER = Reporter(
-    summary, rows, {"spectrum": Figure(spectrum_numbers, draw_spectrum)}, findings, _described
+    summary,
+    rows,
+    {"spectrum": Figure(spectrum_numbers, draw_spectrum)},
+    findings,
+    _described,
+    markers=markers,
 )

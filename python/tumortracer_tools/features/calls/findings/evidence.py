@@ -83,9 +83,17 @@ def spectrum(calls: Measured) -> Matrix:
     return calls.array(names.SBS96.of(CONTEXTS), 0)
 
 
+def widest_spectrum(calls: Measured) -> Matrix:
+    """The whole genome's, if there is one."""
+    whole = calls.array(names.GENOME_SBS96.of(CONTEXTS), 0)
+    return whole if whole.any() else spectrum(calls)
+
+
 def shown_patterns(calls: Measured) -> dict[str, bool]:
     """Whether the calls show each signature and level of burden that can be assessed."""
-    [shown] = patterns(calls.array(PATTERN_FEATURES)[None], [calls.info]).tolist()
+    values = calls.array(PATTERN_FEATURES)
+    values[: len(CONTEXTS)] = widest_spectrum(calls)
+    [shown] = patterns(values[None], [calls.info]).tolist()
     flags = zip(PATTERNS, shown, strict=True)
     return {name: flag > 0 for name, flag in flags if not np.isnan(flag)}
 

@@ -16,6 +16,7 @@ from .signatures import FEWEST_CONTEXTS
 
 # The colours that COSMIC and SigProfiler give to SUBSTITUTIONS.
 _COLOURS = ("#03BDEF", "#010101", "#E42926", "#CBCACA", "#A2CF63", "#ECC7C5")
+FLANKS = "A letter is the base before it, and its four bars have A, C, G and T after it."
 
 
 def spectrum_numbers(calls: Measured, profiles: ClassProfiles, leading: Leading) -> Picture | None:
@@ -39,7 +40,7 @@ def draw_spectrum(picture: Picture, usual_title: str) -> Drawing:
     panels = {tumour_title: [n / total for n in picture["tumour"]]}
     if picture["usual"]:
         panels[usual_title] = picture["usual"]
-    caption = "Each substitution's share, by the bases on either side."
+    caption = f"Each substitution's share. {FLANKS}"
     if len(picture["classes"]) == len(SUBSTITUTIONS):
         caption = "Each substitution's share. Too few have known flanking bases for 96 classes."
     return spectrum_drawing("Mutation spectrum", caption, panels)
@@ -49,7 +50,7 @@ def spectrum_drawing(heading: str, caption: str, panels: Mapping[str, list[float
     """`panels` has the shares of the 6 or the 96 classes, by title."""
     detailed = len(next(iter(panels.values()))) == len(CONTEXTS)
     classes, height = (CONTEXTS, 40) if detailed else (SUBSTITUTIONS, 30)
-    drawing = Drawing(heading, caption, 22 + len(panels) * (height + 22) + 24 * detailed)
+    drawing = Drawing(heading, caption, 22 + len(panels) * (height + 22) + 16 * detailed)
     step, sixth = SPAN / len(classes), SPAN / len(_COLOURS)
     for at, name in enumerate(SUBSTITUTIONS):
         drawing.texts.append(Text(LEFT + (at + 0.5) * sixth, 10, name, "middle", 11, INK, True))
@@ -68,7 +69,6 @@ def spectrum_drawing(heading: str, caption: str, panels: Mapping[str, list[float
             drawing.box(colour, x, floor, width, -height * share / top)
     for at, colour in enumerate(_COLOURS):
         drawing.box(colour, LEFT + at * sixth + 1, 14, sixth - 2, 5)
-    for at, name in enumerate(classes if detailed else ()):
-        x, bases = LEFT + (at + 0.5) * step + 2.5, name[0] + name[2] + name[6]
-        drawing.texts.append(Text(x, floor + 4, bases, "end", 7, upright=True))
+    for at in range(0, len(classes) * detailed, 4):
+        drawing.texts.append(Text(LEFT + (at + 2) * step, floor + 13, classes[at][0], "middle"))
     return drawing

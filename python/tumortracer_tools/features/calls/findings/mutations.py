@@ -1,14 +1,17 @@
 """A tumour's changes in cancer genes, by name and by kind."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from tumortracer_tools.data import shipped_rows
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.calls.encoding.hotspots import parse_change
 from tumortracer_tools.features.calls.filters.known_variants import hotspots, unpacked
+from tumortracer_tools.features.findings.clonal_markers import RAREST, Marker, is_common_driver
 from tumortracer_tools.features.findings.profiles import ALL, MUTATED, ClassProfiles
 from tumortracer_tools.features.findings.tumour import Measured
 from tumortracer_tools.features.names import FRACTION, TRUNCATING
@@ -19,6 +22,7 @@ from tumortracer_tools.genome.transcripts import transcripts
 from .evidence import mutated_genes
 
 _TRUNCATES = re.compile(r"[A-Z]\d+\*|frameshift|splice")
+_USUAL_CHANGES = 10  # in cancer genes; a tumour with more is that much likelier to have any one
 
 
 def gene_name(gene: str) -> str:
@@ -36,7 +40,7 @@ def change_name(feature: str, note: str, profiles: ClassProfiles) -> str:
 def mutations(calls: Measured, profiles: ClassProfiles) -> list[dict[str, Any]]:
     """The genes that cancers mutate most often come first."""
     genes, series = mutated_genes(calls), profiles.series("calls", calls.info.assay, ALL)
-    listed = []
+    listed, build = [], calls.info.build or BUILDS[0]
     for gene in sorted(genes, key=lambda g: (-series.frequency(MUTATED + g, ALL).share, g)):
         # Adjacent bases of one codon are several features with one name.
         kinds: dict[str, str] = {}
@@ -45,7 +49,7 @@ def mutations(calls: Measured, profiles: ClassProfiles) -> list[dict[str, Any]]:
             all_truncate = calls.values.get(TRUNCATING + gene, 0) >= len(genes[gene])
             if "skipping" not in name and (all_truncate or _TRUNCATES.match(name)):
                 kinds[name] = "truncating"
-            elif _is_hotspot(feature, calls.info.build or BUILDS[0]):
+            elif _is_hotspot(feature, build):
                 kinds[name] = "hotspot"
             kinds.setdefault(name, "other")
         # Only a gene's highest fraction is kept, so it belongs to a change only if that is alone.
@@ -55,11 +59,35 @@ def mutations(calls: Measured, profiles: ClassProfiles) -> list[dict[str, Any]]:
                 "gene": gene_name(gene),
                 "change": name,
                 "kind": kind,
+                "transcript": None if "isoform" in name else _transcripts(build).get(gene),
                 "allele_fraction": None if fraction is None else round(fraction, 3),
             }
             for name, kind in (kinds or {"mutation": "other"}).items()
         ]
     return listed
+
+
+def markers(calls: Measured, profiles: ClassProfiles) -> Iterator[Marker]:
+    by_gene = mutated_genes(calls)
+    burden = max(sum(map(len, by_gene.values())) / _USUAL_CHANGES, 1)
+    for gene, features in by_gene.items():
+        for feature in features:
+            name = f"{gene_name(gene)} {change_name(feature, calls.notes[feature], profiles)}"
+            share = profiles.commonest_share("calls", feature)
+            yield Marker(
+                feature if name.endswith("splice-site change") else name,
+                name,
+                min(max(share, RAREST) * burden, 1),
+                gene,
+                is_common_driver(gene, share),
+                calls.values.get(FRACTION + gene),
+            )
+
+
+@cache
+def _transcripts(build: Build) -> dict[str, str]:
+    """The transcript on which each cancer gene's changes are numbered."""
+    return {gene: ids[BUILDS.index(build)] for gene, *ids in shipped_rows("calls/transcripts")}
 
 
 @cache

@@ -18,9 +18,9 @@ from tumortracer_tools.genome.transcripts import transcripts
 FEWEST_CONTEXTS = 15  # substitutions with known flanking bases, to speak of their pattern
 LEAST_MEGABASES = 0.8
 HIGH_BURDEN, LOW_BURDEN = 10, 1  # protein-changing mutations a megabase
-_LEAST_INDEL_SHARE, _FEWEST_INDELS = 0.1, 5  # a few may all be drivers
+_LEAST_INDEL_SHARE, _FEWEST_INDELS = 0.06, 5  # of short ones; a few may all be drivers
 _STANDARD_ERRORS = 1.64  # a share must be over its limit with 95% confidence
-_INDELS = COUNT.of(["insertion", "deletion"])
+_INDELS = COUNT.of(["insertion", "deletion", "long_deletion"])
 PATTERN_FEATURES = [*SBS96.of(CONTEXTS), NONSYNONYMOUS, SILENT, *_INDELS]
 _RULES = shipped_toml("calls/signatures")
 SIGNATURE_NAMES: dict[str, str] = _RULES["names"]
@@ -49,7 +49,7 @@ def why_no_rate(info: SampleInfo) -> str:
 def patterns(values: Matrix, infos: list[SampleInfo]) -> Matrix:
     """From samples by PATTERN_FEATURES, samples by PATTERNS: 1, 0, or NaN if it cannot be told."""
     spectra, burden = np.nan_to_num(values[:, : len(CONTEXTS)]), values[:, len(CONTEXTS)]
-    silent, insertions, deletions = np.nan_to_num(values[:, len(CONTEXTS) + 1 :]).T
+    silent, insertions, deletions, long_deletions = np.nan_to_num(values[:, len(CONTEXTS) + 1 :]).T
     total = spectra.sum(axis=1)
     shown = {}
     for name, hallmarks in SIGNATURES.items():
@@ -57,8 +57,10 @@ def patterns(values: Matrix, infos: list[SampleInfo]) -> Matrix:
         shown[name] = np.where(total >= FEWEST_CONTEXTS, np.all(met, axis=0), np.nan)
     rate = burden / [np.nan if why_no_rate(i) else coding_megabases(i.assay) for i in infos]
     has_rate = np.where(np.isnan(rate), np.nan, 1)
-    rich_in_indels = _is_over(insertions + deletions, burden + silent, _LEAST_INDEL_SHARE)
-    rich_in_indels &= insertions + deletions >= _FEWEST_INDELS
+    # Slippage in a repeat gains or loses a base or two. Long deletions come from broken strands.
+    slipped = insertions + deletions - long_deletions
+    rich_in_indels = _is_over(slipped, burden + silent, _LEAST_INDEL_SHARE)
+    rich_in_indels &= slipped >= _FEWEST_INDELS
     shown["POLE"] *= ~(rate < HIGH_BURDEN)
     shown[MISMATCH_REPAIR] = has_rate * (rate >= HIGH_BURDEN) * rich_in_indels
     shown[HIGH] = has_rate * (rate >= HIGH_BURDEN)

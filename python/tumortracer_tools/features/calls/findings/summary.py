@@ -1,20 +1,18 @@
 """What was found in a tumour's calls, for the JSON and as rows of the page."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from tumortracer_tools.features.calls.filters import somatic
 from tumortracer_tools.features.findings import reporter
 from tumortracer_tools.features.findings.profiles import ClassProfiles
-from tumortracer_tools.features.findings.reporter import NONE_FOUND, FindingRow, Summary
+from tumortracer_tools.features.findings.reporter import FindingRow, Summary
 from tumortracer_tools.features.findings.tumour import Measured
-from tumortracer_tools.features.names import GENOME_SBS96, NONSYNONYMOUS, SBS96
-from tumortracer_tools.genome.substitutions import CONTEXTS
-from tumortracer_tools.wording import capitalised, counted, listed, percent, some
+from tumortracer_tools.features.names import NONSYNONYMOUS
+from tumortracer_tools.wording import capitalised, counted, listed, percent
 
 from . import signatures
-from .evidence import shown_patterns, spectrum
+from .evidence import shown_patterns, widest_spectrum
 from .mutations import mutations
 
 
@@ -43,10 +41,7 @@ def _burden(calls: Measured) -> dict[str, Any]:
 
 
 def _signatures(calls: Measured) -> dict[str, Any]:
-    if (whole := calls.array(GENOME_SBS96.of(CONTEXTS), 0)).any():
-        classes = dict(zip(SBS96.of(CONTEXTS), whole.tolist(), strict=True))
-        calls = replace(calls, values={**calls.values, **classes})
-    shown, counts = shown_patterns(calls), spectrum(calls)
+    shown, counts = shown_patterns(calls), widest_spectrum(calls)
     known = [*signatures.SIGNATURES, signatures.MISMATCH_REPAIR]
     return {
         "substitutions": round(float(counts.sum())),
@@ -69,14 +64,15 @@ def rows(facts: Summary) -> Iterator[FindingRow]:
 def _mutation_rows(changes: list[dict[str, Any]]) -> Iterator[FindingRow]:
     def name(change: dict[str, Any]) -> str:
         fraction = change["kind"] != "other" and change["allele_fraction"]
-        vaf = f" (VAF {percent(fraction)})" if fraction else ""
-        return f"{change['gene']} {change['change']}{vaf}"
+        details = ", ".join(
+            filter(None, [change["transcript"], fraction and f"VAF {percent(fraction)}"])
+        )
+        return f"{change['gene']} {change['change']}" + f" ({details})" * bool(details)
 
     for kind in ("hotspot", "truncating", "other"):
         of_kind = [name(change) for change in changes if change["kind"] == kind]
-        names = some(of_kind, reporter.MOST_IN_A_ROW)
-        if names or kind != "other":
-            yield FindingRow(f"{kind.title()} changes", names or NONE_FOUND, is_alteration=True)
+        if of_kind or kind != "other":
+            yield reporter.alteration_row(f"{kind.title()} changes", of_kind, most=4)
 
 
 def _burden_row(burden: dict[str, Any]) -> FindingRow:
@@ -92,7 +88,7 @@ def _signature_row(signs: dict[str, Any]) -> FindingRow:
     has_spectrum = signatures.SIGNATURES.keys() <= set(signs["assessed"])
     if signs["found"]:
         text = f"signs of {listed([signatures.SIGNATURE_NAMES[name] for name in signs['found']])}"
-        note = substitutions if has_spectrum else "from the many indels"
+        note = substitutions if has_spectrum else "from the many short indels"
     elif has_spectrum:
         text = f"no clear sign of {', '.join(signs['assessed'])}"
         note = "which does not rule one out"

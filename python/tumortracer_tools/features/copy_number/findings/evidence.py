@@ -3,26 +3,26 @@
 from collections.abc import Iterator
 from functools import cache
 from math import isnan
+from typing import Any
 
 from tumortracer_tools.features.copy_number import regions
 from tumortracer_tools.features.findings.profiles import ClassProfiles, Series
 from tumortracer_tools.features.findings.tumour import Finding, Measured
-from tumortracer_tools.features.names import ARM, BIN, CALL, GENE
+from tumortracer_tools.features.names import ARM, BIN, CALL, EXON_LOSS, GENE
 
 # Every finding costs one more prediction, so each family is cut to its likeliest members.
 _MOST_ARMS, _MOST_FOCAL = 12, 6
-_SLIGHT_ARM_CHANGE = regions.ARM_CHANGE / 2  # all that a tumour of low purity shows
 
 
 def findings(segments: Measured, profiles: ClassProfiles, types: list[str]) -> Iterator[Finding]:
     series = profiles.series("segments", segments.info.assay, types[0])
     yield from _arm_changes(segments)
-    yield from _focal_changes(segments, series, types)
+    yield from focal_events(segments, series, types)
 
 
 def _arm_changes(segments: Measured) -> Iterator[Finding]:
     ratios = {arm: segments.values.get(ARM + arm, 0) for arm in regions.arm_names()}
-    changed = [arm for arm, ratio in ratios.items() if abs(ratio) > _SLIGHT_ARM_CHANGE]
+    changed = [arm for arm, ratio in ratios.items() if abs(ratio) > regions.ARM_CHANGE + 1e-6]
     for arm in sorted(changed, key=lambda arm: -abs(ratios[arm]))[:_MOST_ARMS]:
         features = _features_on(arm)
         flat = {f: segments.values[f] - ratios[arm] for f in features if f in segments.values}
@@ -43,7 +43,28 @@ def focal_genes(segments: Measured) -> dict[str, float]:
     return {gene: change for gene, change in by_gene if not isnan(change)}
 
 
-def _focal_changes(segments: Measured, series: Series, types: list[str]) -> Iterator[Finding]:
+def listed_genes(segments: Measured) -> list[dict[str, Any]]:
+    """The amplified and the deeply lost genes, for the table and the figure alike."""
+    changes = {gene: int(change) for gene, change in focal_genes(segments).items() if change}
+    genes = []
+    for gene, change in changes.items():
+        # A gene's call may rest on a few exons, and then its ratio does not show it.
+        ratio = segments.values.get(GENE + gene, 0)
+        log2 = round(ratio, 2) if ratio * change > regions.DEEP_RATIO else None
+        genes.append({"gene": gene, "log2": log2, "change": change})
+    return genes + [
+        {
+            "gene": gene,
+            "log2": round(segments.values[EXON_LOSS + gene], 2),
+            "change": -1,
+            "in_part": True,
+        }
+        for gene in regions.SUPPRESSORS
+        if EXON_LOSS + gene in segments.values and gene not in changes
+    ]
+
+
+def focal_events(segments: Measured, series: Series, types: list[str]) -> Iterator[Finding]:
     """Neighbours are mostly changed by one event, so an arm's genes are taken together."""
     events: dict[tuple[str, str], list[tuple[float, str]]] = {}
     bin_of = regions.gene_bins()

@@ -12,7 +12,7 @@ from tumortracer_tools.features.findings.reporter import Described, FindingRow, 
 from tumortracer_tools.features.findings.tumour import Finding, Measured
 from tumortracer_tools.features.findings.usual import Usual, expression_level
 from tumortracer_tools.taxonomy import type_name
-from tumortracer_tools.wording import some
+from tumortracer_tools.wording import listed
 
 from .evidence import findings, marker_levels
 from .figures import draw_markers, marker_numbers
@@ -29,9 +29,7 @@ def _described(
     if len(genes) == 1:
         text = f"{state} {genes[0]} expression: {amount}"
     else:
-        text = (
-            f"{state} expression of {some(list(genes), reporter.MOST_NAMED)}: {amount} on average"
-        )
+        text = f"{state} expression of {listed(list(genes))}: {amount} on average"
 
     @cache
     def usual_in(label: str) -> Usual:

@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 
 import tumortracer_tools as tt
+from changed_models import changed
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.encoding.definitions import Measurement
 from tumortracer_tools.features.encoding.measurements import Measurements
@@ -17,6 +19,7 @@ from tumortracer_tools.features.findings.profiles import ClassProfiles
 from tumortracer_tools.features.findings.tumour import tumours
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.model.manifest import Encoder
+from tumortracer_tools.model.predict import predict
 from tumortracer_tools.model.published.toome import gene_values
 from tumortracer_tools.taxonomy import lookup
 from tumortracer_tools.training.assembly import with_stand_ins
@@ -141,20 +144,42 @@ def test_a_saved_model_gives_the_same_answers_and_notices_damage(model, tmp_path
         tt.load_model(path)
 
 
-def test_a_platforms_weakening_of_one_cancers_markers_is_not_put_on_others():
+def test_a_platforms_effect_is_told_from_its_patients_variation():
     profiles = np.log2(1 + np.array([cancer(site) for site in CANCERS], np.float32))
-    signature = profiles[0] - profiles.mean(axis=0)
     probes = np.random.default_rng(1).normal(0, 0.5, 600)
-    faded = (
-        profiles[0] - 0.6 * signature + probes + np.random.default_rng(2).normal(0, 0.2, (20, 600))
-    )
+    samples = profiles[0] + probes + np.random.default_rng(2).normal(0, 0.2, (20, 600))
     labels = pd.DataFrame(
         [(site, "profile", "atlas") for site in CANCERS] + [("breast", "tumour", "array")] * 20,
         columns=["label", "role", "study"],
     )
-    (lent,) = components(np.vstack([profiles, faded], dtype="f4"), labels, 600).donor_platforms
-    assert np.corrcoef(lent, probes)[0, 1] > 0.7
-    assert abs(np.corrcoef(lent, signature)[0, 1]) < 0.15
+    parts = components(np.vstack([profiles, samples], dtype="f4"), labels, 600)
+    assert np.corrcoef(parts.donor_platforms[0], probes)[0, 1] > 0.8
+    assert abs(np.corrcoef(parts.variation[-1], probes)[0, 1]) < 0.4
+
+
+def test_the_genes_and_the_factors_each_name_the_site(model):
+    cohort = features(**{site: patient(cancer(site)) for site in CANCERS})
+    for score in ("expression networks", "expression_genes networks"):
+        alone = changed(model, method=replace(model.manifest.method, weights={"1": {score: 1}}))
+        assert predict(alone, cohort)["site"].tolist() == CANCERS
+
+
+def test_squamous_cancers_that_expression_cannot_tell_apart_get_their_group():
+    """The two differ in a few genes, which a mixture of them has at half strength."""
+    first, second = (
+        cancer("lung") * np.where(np.arange(600) // 20 == at, 30, 1) for at in (28, 29)
+    )
+    kinds = [("HNSC", first), ("LUSC", second), ("BRCA", cancer("breast"))] * 60
+    samples = {f"s{at}": patient(tpm, at) for at, (_, tpm) in enumerate(kinds)}
+    labels = pd.DataFrame({"sample": list(samples), "cancer_type": [name for name, _ in kinds]})
+    model = tt.train(features(**samples), labels, folds=2)
+    blends = {f"b{at:02}": first ** (at / 20) * second ** (1 - at / 20) for at in range(21)}
+    answers = model.predict(features(**blends))
+    doubtful = answers["site_probability"] < 0.95
+    assert doubtful.any() and not doubtful.all()
+    assert (answers["called"] == "no").equals(doubtful)
+    assert {*answers["reason_code"][doubtful]} == {"lookalike_site"}
+    assert {*answers["group"]} == {"squamous"}
 
 
 def test_a_type_without_transcriptomes_stands_with_those_of_its_histology():

@@ -9,7 +9,7 @@ from tumortracer_tools.arrays import Indices, Probabilities
 from tumortracer_tools.features.clinical.likelihoods import Exclusion, PatientContext
 from tumortracer_tools.taxonomy import OTHER, named_sites, site_name
 
-from .manifest import NEVER, Assumptions, Condition, Disagreement, Ensemble, Unnamed
+from .manifest import NEVER, Assumptions, Condition, Disagreement, Doubt, Ensemble, Unnamed
 from .scorer import Scorer
 from .scores import LOW_PROBABILITY, Reason, Scores
 from .stacking import site_probabilities, type_probabilities
@@ -34,9 +34,13 @@ def vetoed(
             for at in asked[scorer.scope(rows[asked], assume).holds(veto.when)]:
                 reasons[at].append(Reason(veto.code, veto.message))
             continue
-        assumed = assume | veto.assume
+        assumed = assume if isinstance(veto, Doubt) else assume | veto.assume
         types = type_probabilities(ensemble, scorer, rows[asked], assumed, context[asked])
-        if isinstance(veto, Unnamed):
+        if isinstance(veto, Doubt):
+            leads = np.isin(list(classes), veto.types)[types.argmax(axis=1)]
+            for at in asked[leads & (sites[asked].max(axis=1) < veto.least)]:
+                reasons[at].append(Reason(veto.code, veto.message))
+        elif isinstance(veto, Unnamed):
             for at in asked[types @ [site == OTHER for site in classes.values()] > 0.5]:
                 if not any(reason.code == veto.unless for reason in reasons[at]):
                     reasons[at].append(Reason(veto.code, veto.message))

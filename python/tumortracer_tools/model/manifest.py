@@ -12,7 +12,7 @@ from tumortracer_tools.features.encoding.definitions import Definitions, Input
 from tumortracer_tools.kinds import Kind
 from tumortracer_tools.version import __version__
 
-FORMAT_VERSION = 4  # it only adds to 3: passengers, genomes, reports, and a veto's `favoured`
+FORMAT_VERSION = 4  # it only adds to 3: passengers, genomes, reports, gene shifts and two vetoes
 NEVER = 2.0  # a threshold that no score reaches
 # Values that stand in for those of variables. An input or "sex" that is assumed 0 is hidden.
 Assumptions = dict[str, float]
@@ -82,7 +82,14 @@ class Disagreement(_Veto, frozen=True, tag="disagreement"):
     favoured: dict[str, float] = {}  # sites that are taken to be so many times as common
 
 
-Veto = Condition | Unnamed | Disagreement
+class Doubt(_Veto, frozen=True, tag="doubt"):
+    """No call where one of `types` leads, and the best site has less than `least`."""
+
+    types: list[str]
+    least: float
+
+
+Veto = Condition | Unnamed | Disagreement | Doubt
 
 
 class Ensemble(Struct, frozen=True, tag_field="name", tag="ensemble"):

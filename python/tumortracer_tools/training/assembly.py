@@ -17,6 +17,7 @@ from tumortracer_tools.model.ensemble import only
 from tumortracer_tools.model.manifest import (
     Condition,
     Disagreement,
+    Doubt,
     Encoder,
     Ensemble,
     Score,
@@ -38,7 +39,10 @@ def assemble(
     labels: pd.DataFrame,
 ) -> Ensemble:
     encoders = {name: with_stand_ins(fit.encoder, classes) for name, fit in fitted.items()}
-    inputs = {kind: part for encoder in encoders.values() for kind, part in encoder.inputs.items()}
+    # An input's first encoder says when it is used, and knows the same classes as any further one.
+    names = {evidence.modality.encoder for evidence in EVIDENCE.values()}
+    first = [encoder for name, encoder in encoders.items() if name in names]
+    inputs = {kind: part for encoder in first for kind, part in encoder.inputs.items()}
     modalities = [evidence.modality for kind, evidence in EVIDENCE.items() if kind in inputs]
     given = {f"{kind}_given": Measurement(kind, ASSAY_KINDS, "assay") for kind in inputs}
     assays: dict[str, str] = {}
@@ -59,9 +63,9 @@ def assemble(
         assays=assays,
         parts={name: f for modality in modalities for name, f in modality.parts.items()}
         | {"sex": "sex"},
-        priors=list(priors(list(encoders.values()), assays, shares, named)),
+        priors=list(priors(first, assays, shares, named)),
         context=context_tables(cohort, labels, classes),
-        vetoes=[*_no_evidence(modalities), *_unlike_training(modalities), _lookalike()],
+        vetoes=[*_no_evidence(modalities), *_unlike_training(modalities), *_lookalikes(classes)],
     )
 
 
@@ -109,7 +113,6 @@ def _unlike_training(modalities: Sequence[Modality]) -> Iterator[Veto]:
             code="normal_tissue",
             message="the expression looks like normal tissue, or like a cancer of no listed site",
             applies="expression",
-            assume=only("expression"),
         )
     message = "the tumour is unlike the cancers that the model can name"
     yield Unnamed(code="unlisted_cancer", message=message, unless="normal_tissue")
@@ -124,8 +127,17 @@ def _unlike_training(modalities: Sequence[Modality]) -> Iterator[Veto]:
         )
 
 
-def _lookalike() -> Veto:
-    return Disagreement(
+def _lookalikes(classes: Mapping[str, str]) -> Iterator[Veto]:
+    yield Doubt(
+        code=LOOKALIKE,
+        message="this expression does not tell the squamous cancers of different organs apart",
+        applies=" & ".join(kind if kind == "expression" else f"~{kind}" for kind in EVIDENCE),
+        types=[
+            name for name, site in classes.items() if taxonomy.group_of(name, site) == "squamous"
+        ],
+        least=CALIBRATION.squamous_probability,
+    )
+    yield Disagreement(
         code=LOOKALIKE,
         message="this DNA does not tell a cancer of the endometrium from one of the ovary",
         applies="~expression",

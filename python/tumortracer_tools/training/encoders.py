@@ -1,7 +1,7 @@
 """Fitting one encoder: its modalities choose features and draw examples for its learners."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -114,7 +114,9 @@ def training_sets(
         # Passengers alone cannot define a class.
         rows = rows[rows["label"].isin(rows["label"][rows["role"] != "passengers"])]
         part = cohort.only(*(modality.kind for modality in modalities)).select(rows.index)
-        yield name, TrainingSet(part, rows, ENCODERS.variation), modalities
+        yield name, (training := TrainingSet(part, rows, ENCODERS.variation)), modalities
+        for further, augmenter in modalities[0].further.items():
+            yield further, training, [replace(modalities[0], augmenter=augmenter, pattern=None)]
 
 
 def fit_encoder(

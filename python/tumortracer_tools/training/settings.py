@@ -53,7 +53,10 @@ class EncoderSettings:
         default_factory=lambda: LearnerSettings(2, [384], 0.1, 4e-3, 900_000, 6400, TreeSettings())
     )
     expression: LearnerSettings = field(
-        default_factory=lambda: LearnerSettings(2, [512, 256], 0.25, 3e-3, 600_000, 25_600)
+        default_factory=lambda: LearnerSettings(2, [384], 0.25, 3e-3, 400_000, 25_600)
+    )
+    expression_genes: LearnerSettings = field(
+        default_factory=lambda: LearnerSettings(1, [256], 0.05, 3e-3, 400_000, 12_800)
     )
     genome_spectrum: LearnerSettings = field(
         default_factory=lambda: LearnerSettings(2, [256, 128], 0.3, 3e-3, 800_000, 25_600)
@@ -71,7 +74,7 @@ class EncoderSettings:
     # Training examples
     class_exponent: float = 0.6  # of a class's patients: rare classes are drawn more often
     profile_patients: int = 60  # that a summary profile counts for
-    normal_odds: float = 0.5  # of normal tissue, which also stands for cancers with no class
+    normal_odds: float = 0.4  # of normal tissue, which also stands for cancers with no class
     panel_share: float = 0.55  # of the examples, which are shown as a panel would measure them
     same_assay_odds: float = 10  # of drawing a tumour of the assay that its example shows
     max_reduced: int = 2000  # samples of a fold that are also scored as a leaner assay's
@@ -90,6 +93,8 @@ class CalibrationSettings:
     # Endometrioid and clear cell cancers of the ovary have an endometrial cancer's mutations, and
     # few series hold them. So DNA must favour the endometrium over the ovary by these odds.
     ovary_odds: float = 100
+    # Squamous cancers of all organs are much alike in expression, and many organs have no class.
+    squamous_probability: float = 0.95  # that a site needs, for expression alone to name it
     # Priors
     normal_prior: float = 0.12  # generous, since a call on a missed biopsy is worse than none
     rare_prior: float = 0.0015  # added to every class, so that a series need not have them all

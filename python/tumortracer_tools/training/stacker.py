@@ -1,5 +1,6 @@
 """One regularised stacker, fitted on held-out scores for every input combination at once."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -95,9 +96,12 @@ def fit_stacker(ensemble: Ensemble, held_out: Design) -> Stacker:
     """The weights under which the true sites and types are likeliest."""
     shape = (len(terms(ensemble)), len(ensemble.scores))
     start = np.zeros(shape[0] * shape[1] + len(LEARNED_PARTS))
+    # Each encoder starts with its first learner, and those of the same inputs share one vote.
+    encoders = [ensemble.encoders[score.encoder] for score in ensemble.scores.values()]
+    inputs = Counter(tuple(encoder.inputs) for encoder in ensemble.encoders.values())
     start[: shape[1]] = [
-        score.learner == next(iter(ensemble.encoders[score.encoder].learners))
-        for score in ensemble.scores.values()
+        (score.learner == next(iter(encoder.learners))) / inputs[tuple(encoder.inputs)]
+        for score, encoder in zip(ensemble.scores.values(), encoders, strict=True)
     ]
     patients = len(set(held_out.patient))
     weight = held_out.weight / max(held_out.weight.sum(), 1e-30)
@@ -108,9 +112,11 @@ def fit_stacker(ensemble: Ensemble, held_out: Design) -> Stacker:
         return weight @ losses + penalty @ (values - start) / 2, weight @ slopes + penalty
 
     # Few tumours have a partial encoder's input beside others, so those may only lower its weight.
-    is_partial = [ensemble.encoders[score.encoder].is_partial for score in ensemble.scores.values()]
+    is_partial = [encoder.is_partial for encoder in encoders]
+    can_be_negative = held_out.terms.min(axis=0, initial=0)[:, None] < 0
     highest = np.where(is_partial, np.arange(shape[0])[:, None] == 0, np.inf).ravel()
-    bounds = [(-np.inf, most) for most in highest] + [(0, 1)] * len(LEARNED_PARTS)
+    lowest = np.where(is_partial & can_be_negative, 0, -np.inf).ravel()
+    bounds = [*zip(lowest, highest, strict=True), *[(0, 1)] * len(LEARNED_PARTS)]
     # A weight that is cut at zero has no slope to come back by, so a first search cuts none.
     search = partial(minimize, loss, jac=True, bounds=bounds, method="L-BFGS-B")
     result = search(search(start, args=(-np.inf,), tol=1e-6).x, args=(0,), tol=1e-5)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from tumortracer_tools.arrays import Array, Matrix
-from tumortracer_tools.features.expression.factors import Factors
+from tumortracer_tools.features.expression.factors import Factors, UsualLevels
 from tumortracer_tools.kinds import Kind
 
 from .formula import Scope
@@ -48,6 +48,7 @@ class Measurement(Struct, frozen=True, omit_defaults=True):
     fill: float | None = 0  # None is "unknown"
     genes: list[str] | None = None  # changes in other genes do not count
     factors: Factors | None = None  # the matrix is then their scores, and `names` are their genes
+    usual: UsualLevels | None = None  # the matrix is then each gene's shift from these
 
 
 class Definitions(Struct, frozen=True, dict=True):

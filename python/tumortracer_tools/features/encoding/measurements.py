@@ -55,8 +55,8 @@ def biopsy_sites(cohort: Cohort) -> NDArray[np.str_]:
 def _read(table: FeatureTable, wanted: Measurement) -> Matrix:
     samples, names = [*table.samples, ""], wanted.names
     fill = np.nan if wanted.fill is None else wanted.fill
-    if wanted.factors:
-        return wanted.factors.of_table(table, samples, names)
+    if levels := wanted.factors or wanted.usual:
+        return levels.of_table(table, samples, names)
     if not table.samples:
         return np.full((1, len(names)), fill, np.float32)
     if wanted.source == "rows":

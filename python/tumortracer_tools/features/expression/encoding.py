@@ -1,4 +1,4 @@
-"""Which genes are read first, the factors that sum them up, and the encoder's columns."""
+"""Which genes are read first, the factors that sum them up, and the encoders' columns."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -15,10 +15,10 @@ from tumortracer_tools.genome.genes import cancer_genes
 
 from . import exon_lengths
 from .augmentation.gene_sets import FEWEST_GENES
-from .factors import Factors, level_shifts
+from .factors import Factors, UsualLevels, level_shifts
 
 _TIE_BREAK = 0.03  # as a share of the studies
-_MOST_FACTORS, _GENES_A_FACTOR, _EXAMPLES_A_FACTOR = 288, 2, 10
+_MOST_FACTORS, _GENES_A_FACTOR, _EXAMPLES_A_FACTOR = 128, 2, 10
 _PLATFORM_VARIANCE, _LEAST_VARIANCE = 1.5, 0.1
 
 
@@ -43,11 +43,14 @@ def ranked_genes(training: TrainingSet) -> list[str]:
     return commonest(features, merit, len(features), fewest=0)
 
 
+def log_lengths(genes: list[str]) -> Matrix:
+    lengths = np.log2(exon_lengths().reindex([name.removeprefix(GENE) for name in genes]))
+    return np.asarray(np.nan_to_num(lengths - np.nanmedian(lengths)), np.float32)
+
+
 def fit_factors(examples: Iterable[Matrix], genes: list[str], core: int, types: Matrix) -> Factors:
     """The principal axes of the core genes. `types` has the log levels of each kind of tumour."""
-    lengths = np.log2(exon_lengths().reindex([name.removeprefix(GENE) for name in genes]))
-    lengths = np.nan_to_num(lengths - np.nanmedian(lengths)).astype(np.float32)
-    usual, variance = types.mean(axis=0), types[:, :core].var(axis=0)
+    lengths, usual, variance = log_lengths(genes), types.mean(axis=0), types[:, :core].var(axis=0)
 
     def shifted(values: Matrix) -> Matrix:
         shifts = level_shifts(values, usual, lengths)
@@ -70,7 +73,7 @@ def fit_factors(examples: Iterable[Matrix], genes: list[str], core: int, types: 
     return Factors(core, usual, lengths, centre, noise, whole, steps)
 
 
-def encoding(
+def of_factors(
     genes: list[str], factors: Factors, biopsy_sites: list[str], most_misfit: float
 ) -> tuple[Definitions, Input]:
     count = len(factors.steps)
@@ -94,3 +97,14 @@ def encoding(
     # The misfit is the log of a distance from the factors, so no further axis is taken out.
     constants: dict[str, list[Any]] = {**columns, "expression_axes": [[0]]}
     return Definitions(measurements, constants, variables), Input(present, features)
+
+
+def of_genes(
+    genes: list[str], usual: UsualLevels, biopsy_sites: list[str]
+) -> tuple[Definitions, Input]:
+    measurements = {
+        "gene_shifts": Measurement("expression", genes, usual=usual),
+        "biopsied": Measurement("expression", biopsy_sites, "biopsy"),
+    }
+    present = f"sum(abs(gene_shifts) > 0) >= {min(FEWEST_GENES, len(genes) // 2)}"
+    return Definitions(measurements), Input(present, ["0.3 * gene_shifts", "3 * biopsied"])

@@ -1,8 +1,4 @@
-"""A transcriptome as scores on fixed factors, whichever genes were measured and in whatever unit.
-
-This is factor analysis with missing values: the scores are the factors' expected values, given the
-measured genes. A gene that was not measured is left out of the fit, and never counts as usual.
-"""
+"""A transcriptome as a fixed row of numbers, whichever genes were measured and in whatever unit."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -16,32 +12,26 @@ from tumortracer_tools.features.table import FeatureTable
 _SAMPLES_AT_ONCE = 1024
 
 
-class Factors(Struct, frozen=True, eq=False):
+class UsualLevels(Struct, frozen=True, eq=False):
     """Each array has a row a gene. The first `core` genes are those that most studies measure."""
 
     core: int
     mean_levels: np.ndarray  # log2(TPM + 1), over cancer types
     log_lengths: np.ndarray
-    centre: np.ndarray  # of the shifts from `mean_levels`
-    noise: np.ndarray  # the standard deviation that the factors leave
-    loadings: np.ndarray  # a column a factor; in units of the noise, as whole numbers of `steps`
-    steps: np.ndarray  # one a factor, and not a gene
+
+    @property
+    def width(self) -> int:
+        return len(self.mean_levels)
 
     def scores(self, values: Matrix, genes: Indices) -> Matrix:
-        """Columns: each factor, the log misfit, the count of genes. All rows have `genes`."""
-        shifts = level_shifts(values, self.mean_levels[genes], self.log_lengths[genes])
-        # In 32 bits, a row's rounding would depend on the other rows.
-        shifts = ((shifts - self.centre[genes]) / self.noise[genes]).astype(np.float64)
-        loadings = self.loadings[genes] * self.steps
-        moments = shifts @ loadings
-        scores = np.linalg.solve(loadings.T @ loadings + np.eye(len(self.steps)), moments.T).T
-        misfit = ((shifts**2).sum(axis=1) - (scores * moments).sum(axis=1)) / len(genes)
-        counts = np.full(len(values), len(genes))
-        return np.column_stack([scores, np.log(misfit.clip(min=1e-3)), counts]).astype(np.float32)
+        """A column a gene: its shift, or zero if it is not measured. All rows have `genes`."""
+        shifts = np.zeros((len(values), len(self.mean_levels)), np.float32)
+        shifts[:, genes] = level_shifts(values, self.mean_levels[genes], self.log_lengths[genes])
+        return shifts
 
     def of_table(self, table: FeatureTable, samples: Sequence[str], names: list[str]) -> Matrix:
         """`scores` for any samples; all zero for one without genes."""
-        scores = np.zeros((len(samples), len(self.steps) + 2), np.float32)
+        scores = np.zeros((len(samples), self.width), np.float32)
         if not table.samples:
             return scores
         values = table.rows["value"].to_numpy()
@@ -55,6 +45,33 @@ class Factors(Struct, frozen=True, eq=False):
                 levels = np.array(list(group.values()), np.float32)
                 scores[list(group)] = self.scores(levels, np.frombuffer(key, np.intp))
         return scores
+
+
+class Factors(UsualLevels, frozen=True, eq=False):
+    """Factor analysis with missing values: the scores are the factors' expected values, given the
+    measured genes. A gene that was not measured is left out of the fit, and never counts as usual.
+    """
+
+    centre: np.ndarray  # of the shifts from `mean_levels`
+    noise: np.ndarray  # the standard deviation that the factors leave
+    loadings: np.ndarray  # a column a factor; in units of the noise, as whole numbers of `steps`
+    steps: np.ndarray  # one a factor, and not a gene
+
+    @property
+    def width(self) -> int:
+        return len(self.steps) + 2
+
+    def scores(self, values: Matrix, genes: Indices) -> Matrix:
+        """Columns: each factor, the log misfit, the count of genes. All rows have `genes`."""
+        shifts = level_shifts(values, self.mean_levels[genes], self.log_lengths[genes])
+        # In 32 bits, a row's rounding would depend on the other rows.
+        shifts = ((shifts - self.centre[genes]) / self.noise[genes]).astype(np.float64)
+        loadings = self.loadings[genes] * self.steps
+        moments = shifts @ loadings
+        scores = np.linalg.solve(loadings.T @ loadings + np.eye(len(self.steps)), moments.T).T
+        misfit = ((shifts**2).sum(axis=1) - (scores * moments).sum(axis=1)) / len(genes)
+        counts = np.full(len(values), len(genes))
+        return np.column_stack([scores, np.log(misfit.clip(min=1e-3)), counts]).astype(np.float32)
 
 
 def is_read(genes: Indices, core: int) -> Mask:

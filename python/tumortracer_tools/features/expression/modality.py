@@ -2,7 +2,7 @@
 
 from tumortracer_tools.features.encoding.modality import Check, Modality
 
-from .augmentation.augmenter import ExpressionAugmenter
+from .augmentation.augmenter import FactorsAugmenter, GenesAugmenter
 from .augmentation.gene_sets import with_fewer_genes
 from .profiles import profiles
 
@@ -11,10 +11,15 @@ MODALITY = Modality(
     words="expression",
     encoder="expression",
     shown=1,
-    augmenter=ExpressionAugmenter,
+    augmenter=FactorsAugmenter,
+    further={"expression_genes": GenesAugmenter},
     profiles=profiles,
     parts={"expression": "expression"},
-    terms=["expression", "expression * log(max(genes_expressed, 1) / 1000)"],
+    terms=[
+        "expression",
+        "expression * log(max(genes_expressed, 1) / 1000)",
+        "expression * expression_misfit",
+    ],
     unusable="too few of the genes that the model knows have an expression value",
     pattern=Check(
         "exp(expression_misfit)",

@@ -13,7 +13,7 @@ import pandas as pd
 from tumortracer_tools.arrays import Indices, Mask, Matrix
 from tumortracer_tools.features.expression.factors import quantile_normalised
 
-from .references import References, explained, nearest, references, without_effects
+from .references import References, nearest, references
 
 FEWEST_IN_A_SOURCE = 8
 _WIDE = 0.3  # the share of the core genes from which a source's effect is put on others
@@ -23,6 +23,7 @@ _WIDE = 0.3  # the share of the core genes from which a source's effect is put o
 class Components:
     profiles: Matrix
     is_normal: Mask  # by profile
+    usual: Matrix  # the mean of the tumours' profiles
     genes: Mask  # by source: which it measures
     platforms: Matrix  # by source; zero where not measured
     donor_platforms: Matrix  # those that are measured well enough to put on any sample
@@ -48,10 +49,8 @@ def components(levels: Matrix, labels: pd.DataFrame, core: int) -> Components:
     first = np.unique(group_of, return_index=True)[1]
     source, sizes = source_of[first], np.bincount(group_of)
 
-    profile_of, effects = (
-        np.zeros(len(levels), np.intp),
-        np.zeros((len(first), levels.shape[1]), "f4"),
-    )
+    profile_of = np.zeros(len(levels), np.intp)
+    effects = np.zeros((len(first), levels.shape[1]), np.float32)
     profile_of[given.samples], levels[given.samples] = np.arange(len(given.samples)), np.nan
     for group in np.flatnonzero(~is_profile[first]):
         rows = np.flatnonzero(group_of == group)
@@ -62,46 +61,27 @@ def components(levels: Matrix, labels: pd.DataFrame, core: int) -> Components:
         )
 
     # Where a class's profile is only its own samples' mean, they show no platform against it.
-    is_normal, has_profile = (
-        given.is_normal[profile_of[first]],
-        profile_of[first] < len(given.samples),
-    )
-    is_real, any_given = ~is_profile[first], (has_profile & ~is_normal).any()
-    counted = is_real & ~is_normal & (has_profile | ~any_given)
+    is_normal = given.is_normal[profile_of[first]]
+    has_profile = profile_of[first] < len(given.samples)
+    shows_effect = ~is_profile[first] & (has_profile | ~(has_profile & ~is_normal).any())
+    counted = shows_effect & ~is_normal
     weights = (source == np.arange(len(genes))[:, None]) * counted * sizes / (sizes + 8)
     platforms = (weights @ effects / (weights.sum(axis=1, keepdims=True) + 0.05)).astype(np.float32)
     tumours = np.bincount(source, sizes * counted)
     is_donor = (tumours >= FEWEST_IN_A_SOURCE) & (genes[:, :core].mean(axis=1) >= _WIDE)
-    borrowed = np.vstack([platforms[is_donor], given.pipelines, given.pipelines])
-    borrowed = borrowed if len(borrowed) else np.zeros_like(platforms[:1])
-
-    normal, profiles = np.flatnonzero(is_real & is_normal), given.profiles
-    for group in normal[tumours[source[normal]] == 0]:
-        measured = genes[source[group]]
-        platforms[source[group], measured] = explained(
-            effects[group, measured], borrowed[:, measured]
-        )
-    effects = (effects - platforms[source]) * (is_real & (has_profile | ~any_given))[:, None]
-    if any_given:
-        count = len(given.samples)
-        profiles[count:] = without_effects(profiles[count:], profiles[:count], borrowed)
-    # Normal profiles come from another pipeline than tumours', which would be taken for normality.
-    shares = np.sqrt(sizes[normal, None]) * genes[source[normal]]
-    offset = (effects[normal] * shares).sum(axis=0) / (shares.sum(axis=0) + 3)
-    profiles[given.is_normal] = (profiles[given.is_normal] + offset).clip(min=0)
-    effects[normal] -= offset * genes[source[normal]]
     return Components(
-        profiles,
-        given.is_normal,
-        genes,
-        platforms,
-        borrowed,
-        effects,
-        levels,
-        is_profile,
-        profile_of,
-        source_of,
-        group_of,
+        profiles=given.profiles,
+        is_normal=given.is_normal,
+        usual=given.profiles[~given.is_normal].mean(axis=0),
+        genes=genes,
+        platforms=platforms,
+        donor_platforms=platforms[is_donor] if is_donor.any() else np.zeros_like(platforms[:1]),
+        effects=(effects - platforms[source]) * shows_effect[:, None],
+        variation=levels,
+        is_profile=is_profile,
+        profile_of=profile_of,
+        source_of=source_of,
+        group_of=group_of,
     )
 
 
@@ -118,10 +98,4 @@ def _apart(
     profiles = given.profiles[np.ix_(chosen, columns)]
     residuals = quantile_normalised(levels, profiles) - profiles
     effect = np.nansum(residuals, axis=0) / (np.isfinite(residuals).sum(axis=0) + 2)
-    # A platform weakens a cancer's own markers. That part is taken out of its effect, because the
-    # effect is also put on other cancers, where it would lower this cancer's markers only.
-    usual = given.profiles[np.ix_(~given.is_normal, columns)].mean(axis=0)
-    signature = profiles.mean(axis=0) - usual
-    terms = np.column_stack([signature, usual, np.ones_like(usual)])
-    attenuation = np.linalg.lstsq(terms, effect)[0][0]
-    return chosen, effect - attenuation * signature, residuals - effect
+    return chosen, effect, residuals - effect

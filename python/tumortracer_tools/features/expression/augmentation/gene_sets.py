@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from tumortracer_tools.arrays import Indices
+from tumortracer_tools.features.encoding.variation import ExpressionVariation
 from tumortracer_tools.features.expression.factors import is_read
 from tumortracer_tools.features.table import FeatureTable, rows_where
 
@@ -15,10 +16,10 @@ _MARKER_SHARE = 0.15
 
 
 class GeneSets:
-    def __init__(self, parts: Components, core: int) -> None:
-        self._core, self._of_sources = core, parts.genes
+    def __init__(self, parts: Components, core: int, vary: ExpressionVariation) -> None:
+        self._core, self._of_sources, self._vary = core, parts.genes, vary
         sizes = np.bincount(parts.source_of, ~parts.is_profile)
-        odds = np.sqrt(sizes) * (sizes >= min(FEWEST_IN_A_SOURCE, sizes.max()))
+        odds = sizes**vary.source_exponent * (sizes >= min(FEWEST_IN_A_SOURCE, sizes.max()))
         odds *= parts.genes.any(axis=1)
         self._source_shares = odds / odds.sum()
         # A small assay is often made for one cancer, of the genes that are high in it.
@@ -29,7 +30,7 @@ class GeneSets:
     def draw(self, rng: Generator) -> tuple[Indices, int | None]:
         """The genes that are read of a set, and the source that it came from, if any did."""
         source = None
-        match rng.choice(["markers", "source", "core", "any"], p=[0.1, 0.5, 0.32, 0.08]):
+        match rng.choice(list(self._vary.gene_sets), p=list(self._vary.gene_sets.values())):
             case "markers":
                 genes, thinned = np.flatnonzero(rng.choice(self._markers)), 0.6
             case "source":
@@ -39,7 +40,7 @@ class GeneSets:
                 genes, thinned = np.arange(self._core), 0.6
             case _:
                 genes, thinned = np.arange(self._of_sources.shape[1]), 1
-        if rng.random() < thinned:
+        if rng.random() < thinned * self._vary.thinned:
             limits = np.log([min(FEWEST_GENES, 0.7 * len(genes)), min(len(genes), self._core)])
             count = np.ceil(np.exp(rng.uniform(*limits)))
             genes = np.sort(rng.permutation(genes)[: int(count)])

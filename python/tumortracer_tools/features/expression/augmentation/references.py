@@ -10,7 +10,6 @@ from tumortracer_tools.arrays import Indices, Mask, Matrix
 from tumortracer_tools.features.expression.factors import quantile_normalised
 
 _COMPLETE = 0.9  # the share of the genes from which a normal sample is a reference itself
-_RIDGE, _PIPELINE_RIDGE = 0.3, 0.05
 
 
 @dataclass(frozen=True)
@@ -21,42 +20,18 @@ class References:
     labels: NDArray[np.object_]
     is_normal: Mask
     samples: Indices  # those that are the given profiles
-    pipelines: Matrix  # how each further collection of tumour profiles differs from the main one
 
 
 def references(levels: Matrix, known: Mask, labels: pd.DataFrame) -> References:
     """`labels` has a row for each row of `levels`, and `known` says which are measured."""
-    label, role, study = (labels[name].to_numpy() for name in ("label", "role", "study"))
+    label, role = labels["label"].to_numpy(), labels["role"].to_numpy()
     is_complete = known.mean(axis=1) >= _COMPLETE
     given = np.flatnonzero((role == "profile") | ((role == "normal") & is_complete))
     others = sorted(set(label) - set(label[given]))
     means = [pd.DataFrame(levels[label == name]).mean().to_numpy() for name in others]
     profiles = _completed(np.vstack([levels[given], *means]).astype(np.float32), len(given))
     names = np.array([*label[given], *others], object)
-    is_normal = np.isin(names, label[role == "normal"])
-
-    # Summary profiles carry the habits of the pipeline that made them, as samples do.
-    tumours = np.flatnonzero(~is_normal[: len(given)])
-    collections = [
-        tumours[study[given[tumours]] == name] for name in np.unique(study[given[tumours]])
-    ]
-    collections.sort(key=lambda members: -known[given[members]].sum())
-    pipelines = []
-    for members in collections[1:]:
-        main, measured = collections[0], known[given[members]].mean(axis=0) > 0.5
-        differences = [
-            profiles[members[names[members] == name]].mean(axis=0)
-            - profiles[main[names[main] == name]].mean(axis=0)
-            for name in sorted(set(names[members]) & set(names[main]))
-        ]
-        if differences:
-            pipelines += list(effects := np.array(differences) * measured)
-            profiles[members] = without_effects(
-                profiles[members], profiles[main], effects, _PIPELINE_RIDGE
-            )
-    return References(
-        profiles, names, is_normal, given, np.array(pipelines, "f4").reshape(-1, levels.shape[1])
-    )
+    return References(profiles, names, np.isin(names, label[role == "normal"]), given)
 
 
 def nearest(levels: Matrix, profiles: Matrix) -> Indices:
@@ -66,21 +41,6 @@ def nearest(levels: Matrix, profiles: Matrix) -> Indices:
     centred = np.nan_to_num(levels - np.nansum(levels, axis=1, keepdims=True) / count)
     spread = known @ (profiles**2).T - (known @ profiles.T) ** 2 / count
     return np.asarray((centred @ profiles.T / np.sqrt(spread.clip(min=1e-3))).argmax(axis=1))
-
-
-def explained(differences: Matrix, effects: Matrix, ridge: float = _RIDGE) -> Matrix:
-    """The part of each row that a ridge regression on `effects` gives."""
-    gram = effects @ effects.T
-    gram += (ridge * gram.diagonal().mean() + 1) * np.eye(len(gram), dtype=gram.dtype)
-    return np.asarray(np.linalg.solve(gram, effects @ differences.T).T @ effects)
-
-
-def without_effects(
-    profiles: Matrix, others: Matrix, effects: Matrix, ridge: float = _RIDGE
-) -> Matrix:
-    """Profiles, less what `effects` explain of their difference from the nearest of `others`."""
-    differences = profiles - others[nearest(profiles, others)]
-    return np.asarray((profiles - explained(differences, effects, ridge)).clip(min=0), np.float32)
 
 
 def _completed(profiles: Matrix, given: int) -> Matrix:

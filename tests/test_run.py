@@ -116,7 +116,7 @@ def test_sex_rules_sites_out_but_not_the_breast(cli, tmp_path):
     assert found["F"].p_prostate == 0 < found["male"].p_prostate
     assert found["male"].p_endometrium == 0 < found["F"].p_endometrium
     assert found["male"].p_breast > 0
-    assert "too few changes" in found["F"].reason
+    assert found["F"].reason_code == "weak_evidence"
 
 
 def test_a_sample_without_evidence_gets_no_site(cli, example, tmp_path):

@@ -20,7 +20,7 @@ def _summary(segments: Measured, profiles: ClassProfiles, *_: object) -> Summary
     genes, series = listed_genes(segments), profiles.series("segments", segments.info.assay, ALL)
     return {
         family: sorted(
-            (gene for gene in genes if gene["change"] == sign),
+            (gene for change, gene in genes if change == sign),
             key=lambda gene: -series.frequency(f"{family}:{gene['gene']}", ALL).share,
         )
         for family, sign in (("amplified", 1), ("deleted", -1))
@@ -67,6 +67,6 @@ REPORTER = reporter.Reporter(
     _FIGURES,
     findings,
     _described,
-    altered_genes=lambda segments: (gene["gene"] for gene in listed_genes(segments)),
+    altered_genes=lambda segments: (gene["gene"] for _, gene in listed_genes(segments)),
     markers=_markers,
 )

@@ -43,22 +43,17 @@ def focal_genes(segments: Measured) -> dict[str, float]:
     return {gene: change for gene, change in by_gene if not isnan(change)}
 
 
-def listed_genes(segments: Measured) -> list[dict[str, Any]]:
-    """The amplified and the deeply lost genes, for the table and the figure alike."""
+def listed_genes(segments: Measured) -> list[tuple[int, dict[str, Any]]]:
+    """The amplified (1) and the deeply lost (-1) genes, for the table and the figure alike."""
     changes = {gene: int(change) for gene, change in focal_genes(segments).items() if change}
     genes = []
     for gene, change in changes.items():
         # A gene's call may rest on a few exons, and then its ratio does not show it.
         ratio = segments.values.get(GENE + gene, 0)
         log2 = round(ratio, 2) if ratio * change > regions.DEEP_RATIO else None
-        genes.append({"gene": gene, "log2": log2, "change": change})
+        genes.append((change, {"gene": gene, "log2": log2}))
     return genes + [
-        {
-            "gene": gene,
-            "log2": round(segments.values[EXON_LOSS + gene], 2),
-            "change": -1,
-            "in_part": True,
-        }
+        (-1, {"gene": gene, "log2": round(segments.values[EXON_LOSS + gene], 2), "in_part": True})
         for gene in regions.SUPPRESSORS
         if EXON_LOSS + gene in segments.values and gene not in changes
     ]

@@ -34,8 +34,8 @@ def profile_numbers(
     mean = profiles.exomes("segments").typical("bins", leading.label)
     series = profiles.series("segments", segments.info.assay, ALL)
     genes = [
-        {"gene": gene["gene"], "bin": gene_bins()[gene["gene"]], "tumour": gene["change"]}
-        for gene in listed_genes(segments)
+        {"gene": gene["gene"], "bin": gene_bins()[gene["gene"]], "tumour": change}
+        for change, gene in listed_genes(segments)
     ]
     genes.sort(
         key=lambda g: -sum(series.frequency(f"{f}:{g['gene']}", ALL).share for f in _FAMILIES)

@@ -134,6 +134,8 @@ def trial(
     model.save(recipe.work / f"{name}.model")
     rows = labels[labels["split"] == "development"].set_index("sample")
     recipe.compare(name, model, cohort, rows, release, baseline)
+    if len(combined := dna_accuracy.more_evidence(model.held_out_by_setting, rows)):
+        recipe.show(f"{name}_more_evidence", combined)
     if "expression" in encoders:
         recipe.show(f"{name}_expression", expression_accuracy.subgroups(model, cohort, rows))
 
@@ -147,7 +149,9 @@ def accuracy(recipe: Recipe, release: Path | None, baseline: Path | None) -> Non
     fitted, rows = recipe.labels[~is_test], recipe.labels[is_test].set_index("sample")
     given = key(features_key(), fitted.to_csv(), SETTINGS, *code(UNUSED_BY_MODEL))
     if not (path := recipe.work / f"without_test.{given}.model").exists():
-        recipe.fit(cohort, fitted, path)
+        held_out = recipe.fit(cohort, fitted, path).held_out_by_setting
+        development = fitted[fitted["split"] == "development"].set_index("sample")
+        recipe.show("more_evidence", dna_accuracy.more_evidence(held_out, development))
     click.echo(f"The model is {path}")
     model = tt.load_model(path)
     recipe.compare("test", model, cohort, rows, release, baseline)
@@ -162,7 +166,8 @@ def model(recipe: Recipe) -> None:
     fitted = recipe.fit(cohort, recipe.labels, SHIPPED)
     write_tsv(fitted.held_out, recipe.work / "held_out.tsv")
     recipe.show("cross_validation", accuracy_table(fitted))
-    recipe.show("dna_and_rna", dna_accuracy.dna_and_rna(fitted, by_sample))
+    outside = by_sample[by_sample["study"] != "tcga"]
+    recipe.show("beyond_tcga", dna_accuracy.more_evidence(fitted.held_out_by_setting, outside))
     answers = dna_accuracy.unknown_primaries(fitted, cohort, by_sample)
     calls = answers["site"][answers["called"] == "yes"]
     click.echo(f"\n{len(calls)} of {len(answers)} unknown primaries get a call:")

@@ -9,17 +9,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binom
 
 from recipes.default.reports import has_drivers_only
 from tumortracer_tools import Cohort, Model
 from tumortracer_tools.features.names import CALL, NONSYNONYMOUS
 from tumortracer_tools.features.table import rows_where
 from tumortracer_tools.kinds import Kind
-from tumortracer_tools.library.train import TrainedModel
+from tumortracer_tools.taxonomy import OTHER
 from tumortracer_tools.training.thresholds import call_threshold
 
 ALL_DNA: tuple[Kind, ...] = ("calls", "segments", "fusions")
 _FEWEST_A_GROUP = 10  # tumours of a site or study, for it to count in a mean
+_FEWEST_A_COMBINATION = 30
 _HYPERMUTATED = 400, 20  # protein-changing calls in an exome, and on a panel
 
 Answers = dict[tuple[str, str], pd.DataFrame]  # predictions, by their tumours and inputs
@@ -196,16 +198,29 @@ def calibration(model: Model, cohort: Cohort, labels: pd.DataFrame) -> pd.DataFr
     )
 
 
-def dna_and_rna(model: TrainedModel, labels: pd.DataFrame) -> pd.DataFrame:
-    """Other hospitals' tumours that have both, each from the fold that held its study out."""
-    held_out = model.held_out_by_setting
-    both = labels.loc[list(held_out["exome: calls + expression"]["sample"])]
-    both = both[both["study"] != "tcga"]
-    return pd.DataFrame(
-        {"inputs": name} | figures(table[table["sample"].isin(both.index)], both)
-        for name in ("exome: calls", "expression", "exome: calls + expression")
-        for table in [held_out[name]]
-    )
+def more_evidence(held_out: Mapping[str, pd.DataFrame], labels: pd.DataFrame) -> pd.DataFrame:
+    """Each combination of inputs beside the best of them alone, on the same held-out tumours.
+
+    `held_out` are predictions by combination. `p` is a sign test's, that together they are worse.
+    """
+    labels = _scored(labels[labels["site"] != OTHER])
+    tables = {name: table.set_index("sample") for name, table in held_out.items()}
+    rows = []
+    for name, together in tables.items():
+        assay, _, inputs = name.rpartition(": ")
+        parts = inputs.split(" + ")
+        alone = {part: tables.get(f"{assay}: {part}", tables.get(part)) for part in parts}
+        if len(parts) < 2 or "sex" in parts or any(table is None for table in alone.values()):
+            continue
+        answers = pd.concat(alone | {name: together}, axis=1, join="inner")
+        answers = answers[answers.index.isin(labels.index)]
+        for level in ("site", "cancer_type") if len(answers) >= _FEWEST_A_COMBINATION else ():
+            right = answers.xs(level, axis=1, level=1).eq(labels[level][answers.index], axis=0)
+            best = right[parts].mean().idxmax()
+            gained, lost = (right[name] > right[best]).sum(), (right[name] < right[best]).sum()
+            figures = (len(right), right[name].mean(), best, right[best].mean())
+            rows.append((name, level, *figures, binom.cdf(gained, gained + lost, 0.5)))
+    return pd.DataFrame(rows, columns=["inputs", "of", "n", "right", "best", "its right", "p"])
 
 
 def unknown_primaries(model: Model, cohort: Cohort, labels: pd.DataFrame) -> pd.DataFrame:

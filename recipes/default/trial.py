@@ -15,7 +15,8 @@ from threadpoolctl import threadpool_limits
 from recipes.default.cache import UNUSED_BY_FIT, UNUSED_BY_SCORES, cached, code, key
 from recipes.default.inputs import features_key
 from recipes.default.manifest import SETTINGS
-from tumortracer_tools import Cohort, Model
+from tumortracer_tools import Cohort
+from tumortracer_tools.library.train import TrainedModel
 from tumortracer_tools.training import ensemble
 from tumortracer_tools.training.assembly import assemble
 from tumortracer_tools.training.calibration import Fold
@@ -41,7 +42,7 @@ def change_settings(assignments: Iterable[str]) -> None:
             raise click.BadParameter(f"{assignment} is no setting with a value in JSON") from None
 
 
-def trial_model(cohort: Cohort, sheet: pd.DataFrame, seed: int, work: Path) -> Model:
+def trial_model(cohort: Cohort, sheet: pd.DataFrame, seed: int, work: Path) -> TrainedModel:
     """The encoder and its held-out scores are each made only if nothing in `work` has their key."""
     sheet = sheet[sheet["split"] != "test"]
     options = TrainOptions(**SETTINGS["train"] | {"folds": _FOLDS, "seed": seed})
@@ -76,4 +77,4 @@ def trial_model(cohort: Cohort, sheet: pd.DataFrame, seed: int, work: Path) -> M
         saved = cached(work / f"scores.{scores_key}.pickle", scored)
         folds = [replace(fold, ensemble=assembled) for fold in saved]
         model = ensemble.calibrated_model("trial", fitted, assembled, folds, labels, pool)
-    return Model(model.manifest, model.graphs)
+    return TrainedModel(**vars(model))

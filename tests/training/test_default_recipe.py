@@ -3,9 +3,10 @@
 import copy
 
 import click
+import pandas as pd
 import pytest
 
-from recipes.default import cache, trial
+from recipes.default import accuracy, cache, trial
 
 
 def test_a_result_is_made_again_only_when_something_that_it_used_changes(tmp_path):
@@ -21,6 +22,27 @@ def test_a_result_is_made_again_only_when_something_that_it_used_changes(tmp_pat
 
     runs = [("a", "a", 1), ("a", "b", 1), ("b", "b", 1), ("b", "b", 2), ("a", "a", 1)]
     assert [fit(*run) for run in runs] == [1, 1, 2, 3, 1]
+
+
+def test_a_combination_is_set_beside_its_best_input_on_the_same_tumours():
+    names = [f"s{at}" for at in range(50)]
+    labels = pd.DataFrame(
+        {"site": "lung", "cancer_type": "LUAD", "role": "tumour", "biopsy_site": ""}, names
+    )
+
+    def answers(right, count=50):
+        sites = ["lung"] * right + ["skin"] * (count - right)
+        return pd.DataFrame({"sample": names[:count], "site": sites, "cancer_type": "LUAD"})
+
+    held_out = {
+        "exome: calls": answers(20),
+        "expression": answers(36),
+        "exome: calls + expression": answers(30, 40),
+        "exome: calls + sex": answers(50),
+    }
+    site, of_type = accuracy.more_evidence(held_out, labels).to_numpy().tolist()
+    assert site[1:] == ["site", 40, 0.75, "expression", 0.9, pytest.approx(0.5**6)]
+    assert (of_type[3], of_type[-1]) == (1, 1)
 
 
 def test_a_trial_changes_settings_by_name(monkeypatch):

@@ -37,6 +37,7 @@ def _tumour(report: dict[str, Any]) -> str:
     for rank, site in enumerate(top, start=1):
         value = amount(site["value"], report["measure"])
         lines.append(f"  {rank}. {site['site_name']:<{width}}  {value}")
+    lines += [f"  Beside {one['sample']}: {one['verdict']}" for one in report["same_patient"]]
     if details := understood(report["context"]):
         lines.append(f"  Clinical context: {details}")
     lines += [f"  {sentence}" for sentence in ignored_sentences(report["context"])]

@@ -59,11 +59,11 @@ def _calls_like_this(held_out: dict[str, Any], prediction: dict[str, Any], measu
     value = prediction["site_probability"]
     band = next(band for band in held_out["by_probability"] if value <= band["to"])
     if band["n"] < FEWEST_ALIKE:
-        return (
-            f"Too few held-out tumours had a {measure} like this one to measure its accuracy. "
-            f"With these inputs, {_share_of(held_out['called_accuracy'] or 0, _calls(held_out))} "
-            "held-out calls named the right site."
-        )
+        text = f"Too few held-out tumours had a {measure} like this one to measure its accuracy."
+        if calls := _calls(held_out):
+            right = _share_of(held_out["called_accuracy"], calls)
+            text += f" With these inputs, {right} held-out calls named the right site."
+        return text
     low, high = (
         f"{band[end]:.0%}" if measure == "probability" else band[end] for end in ("from", "to")
     )

@@ -106,6 +106,16 @@ def test_without_a_normal_the_same_files_cannot_tell(patient, trained):
     assert verdicts(report) == {"new": UNSURE, "third": UNSURE}
 
 
+def test_a_printed_report_is_compared_with_calls(patient, tmp_path):
+    (tmp_path / "printed.txt").write_text("KRAS G12D; PIK3CA H1047R; ATM R35Q")
+    printed = tt.featurize(alterations=tmp_path / "printed.txt", assay="FoundationOne")
+    sheet = pd.DataFrame({"sample": ["printed", "third"], "patient": "P"})
+    report = tt.load_model().explain([printed, patient().select(["third"])], sheet)["third"]
+    [other] = report["same_patient"]
+    assert [one["alteration"] for one in other["shared"]] == ["KRAS G12D"]
+    assert (other["verdict"], other["only_here"]) == (UNSURE, 0)
+
+
 def test_samples_of_different_batches_are_compared_when_merged(
     patient, reported, tmp_path, monkeypatch
 ):

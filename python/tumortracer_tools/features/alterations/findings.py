@@ -103,9 +103,10 @@ def _markers(report: Measured, profiles: ClassProfiles) -> Iterator[Marker]:
             change = change.removeprefix("p.")
             named = (f for f, protein in profiles.protein_changes.items() if protein == change)
             bases = [feature, *(f for f in named if f.split(":")[1] == gene)]
-            share = max(profiles.commonest_share("calls", f) for f in bases)
+            # It is compared with calls as the commonest base change that gives this protein.
+            share, key = max((profiles.commonest_share("calls", f), f) for f in bases)
             name = f"{gene.replace('_', ' ')} {change}"
-            yield Marker(name, name, max(share, RAREST), "", is_common_driver(gene, share))
+            yield Marker(key, name, max(share, RAREST), "", is_common_driver(gene, share))
 
 
 REPORTER = reporter.Reporter(_summary, _rows, {}, _findings, _described, markers=_markers)

@@ -1,8 +1,7 @@
 """Whether two tumours of one patient are one cancer, by the alterations that they share.
 
 In one cancer, each alteration arose before the two samples parted with some chance, which is not
-known and is averaged over. In separate cancers, sharing one is as likely as having it at all
-(Ostrovnaya, Seshan and Begg, Annals of Applied Statistics 2015).
+known and is averaged over. In separate cancers, sharing one is as likely as having it at all.
 """
 
 from collections.abc import Collection, Iterator, Mapping
@@ -46,15 +45,10 @@ def genotype(tumour: Tumour, profiles: ClassProfiles) -> Genotype:
     if "calls" not in inputs:
         return Genotype(markers, [], "none")
     assay, account = inputs["calls"].info.assay, inputs["calls"].info.accounting
-    return Genotype(
-        markers,
-        sorted(assay.genes - assay.partial_genes) if assay.kind == "panel" else None,
-        "matched"
-        if MATCHED_NORMAL in account
-        else "none"
-        if TUMOUR_ONLY in account
-        else "not stated",
-    )
+    genes = sorted(assay.genes - assay.partial_genes) if assay.kind == "panel" else None
+    if MATCHED_NORMAL in account:
+        return Genotype(markers, genes, "matched")
+    return Genotype(markers, genes, "none" if TUMOUR_ONLY in account else "not stated")
 
 
 def relatives(sample: str, of_patient: Mapping[str, Genotype]) -> list[dict[str, Any]]:
@@ -66,24 +60,20 @@ def relatives(sample: str, of_patient: Mapping[str, Genotype]) -> list[dict[str,
 
 
 def compared(first: Genotype, second: Genotype) -> dict[str, Any]:
-    theirs, normals = (
-        {marker.key: marker for marker in second.markers},
-        {first.normal, second.normal},
-    )
+    theirs = {marker.key: marker for marker in second.markers}
     shared = [
         {
             "alteration": min(marker.name, twin.name),
             "share": round(max(marker.share, twin.share), 4),
-            "counted": _is_acquired(marker, twin, normals),
+            "counted": _is_acquired(marker, twin, (first.normal, second.normal)),
         }
         for marker in first.markers
         if (twin := theirs.get(marker.key))
     ]
     shares = np.array([one["share"] for one in shared if one["counted"]], float)
     private = [len(list(_private(*pair))) for pair in ((first, second), (second, first))]
-    by_trunk = np.log(_TRUNK / shares[:, None] + 1 - _TRUNK).sum(axis=0) + sum(private) * np.log1p(
-        -_TRUNK
-    )
+    by_trunk = np.log(_TRUNK / shares[:, None] + 1 - _TRUNK).sum(axis=0)
+    by_trunk += sum(private) * np.log1p(-_TRUNK)
     log_odds = np.logaddexp.reduce(by_trunk + np.log(_TRUNK_PRIOR))
     # A shared change that could not be counted may well be somatic.
     is_apart = min(private) >= _FEWEST_PRIVATE and len(shares) == len(shared)

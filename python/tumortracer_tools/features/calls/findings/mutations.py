@@ -71,12 +71,13 @@ def markers(calls: Measured, profiles: ClassProfiles) -> Iterator[Marker]:
     by_gene = mutated_genes(calls)
     burden = max(sum(map(len, by_gene.values())) / _USUAL_CHANGES, 1)
     for gene, features in by_gene.items():
-        for feature in features:
-            name = f"{gene_name(gene)} {change_name(feature, calls.notes[feature], profiles)}"
+        # Adjacent bases of one codon are one change.
+        named = {change_name(f, calls.notes[f], profiles): f for f in sorted(features)}
+        for name, feature in named.items():
             share = profiles.commonest_share("calls", feature)
             yield Marker(
-                feature if name.endswith("splice-site change") else name,
-                name,
+                feature,
+                f"{gene_name(gene)} {name}",
                 min(max(share, RAREST) * burden, 1),
                 gene,
                 is_common_driver(gene, share),

@@ -215,7 +215,8 @@ def more_evidence(held_out: Mapping[str, pd.DataFrame], labels: pd.DataFrame) ->
         answers = pd.concat(alone | {name: together}, axis=1, join="inner")
         answers = answers[answers.index.isin(labels.index)]
         for level in ("site", "cancer_type") if len(answers) >= _FEWEST_A_COMBINATION else ():
-            right = answers.xs(level, axis=1, level=1).eq(labels[level][answers.index], axis=0)
+            named = pd.DataFrame(answers.xs(level, axis=1, level=1))
+            right = named.eq(labels[level][answers.index], axis=0)
             best = right[parts].mean().idxmax()
             gained, lost = (right[name] > right[best]).sum(), (right[name] < right[best]).sum()
             figures = (len(right), right[name].mean(), best, right[best].mean())

@@ -53,8 +53,9 @@ def priors(
         classes = [name for one in used for name in one.classes + named * one.is_partial]
         known = shares * shares.index.isin(classes)
         when = " & ".join(f"({' | '.join(encoder.inputs)})" for encoder in used)
+        # A panel beside expression leaves the prior alone, so that it only adds its own evidence.
         for formula, weights in (
-            (f"{when} & ({' | '.join(on_panel) or 0})", known),
+            (f"{when} & ~expression & ({' | '.join(on_panel) or 0})", known),
             (when, known**CALIBRATION.exome_prior_exponent),
         ):
             yield Prior(formula, (weights / weights.sum()).round(6).tolist())

@@ -95,11 +95,13 @@ def _scored(labels: pd.DataFrame) -> pd.DataFrame:
 def answers(model: Model, cohort: Cohort, labels: pd.DataFrame) -> Answers:
     """`labels` are rows of the label sheet, by sample. Sex is given wherever a study states it."""
     rows = _scored(labels)
-    return {
+    found = {
         (case.tumours, case.inputs): model.predict(case.cohort, sheet.reset_index())
         for case in _cases(cohort, rows)
         if len(sheet := rows.loc[list(case.cohort.samples), ["sex", *case.context]])
     }
+    # A model that cannot read some kind of input has no figure for it.
+    return {case: table for case, table in found.items() if (table["site"] != "").any()}
 
 
 def baseline_answers(folder: Path, beside: Answers) -> Answers:

@@ -20,6 +20,8 @@ from tumortracer_tools.features.options import FeatureOptions
 from tumortracer_tools.genome.genes import gene_list
 from tumortracer_tools.library.model import load_model
 from tumortracer_tools.model.predict import predict, score
+from tumortracer_tools.model.scorer import Scorer
+from tumortracer_tools.model.stacking import priors
 
 
 def read(path):
@@ -96,6 +98,33 @@ def test_colorectal_metastases_in_the_liver_are_not_called_liver(answer, shared)
     table = answer(expr_to_features([path]))
     assert (table["site"] == "colorectum").mean() > 0.85
     assert ((table["site"] == "liver") & (table["called"] == "yes")).mean() < 0.01
+
+
+@pytest.mark.parametrize("study", ["liver_chiang_2008", "liver_hoshida_2009", "myeloid_yagi_2003"])
+def test_a_cancer_that_resembles_its_organ_gets_a_call(answer, shared, study):
+    table = answer(expr_to_features([shared / f"data/outside/expression/{study}.log2.tsv.gz"]))
+    calls = table.loc[table["called"] == "yes", "site"]
+    assert len(calls) > len(table) / 2
+    assert (calls == study.split("_")[0]).mean() >= 0.95
+
+
+def test_a_panel_beside_expression_leaves_the_prior_alone(lung_expression, panel_maf):
+    model, name = load_model(), next(iter(lung_expression.samples))
+    ensemble = model.manifest.method
+
+    def prior(assay):
+        calls = call_to_features([panel_maf], FeatureOptions(assay=assay))
+        first = next(iter(calls.samples))
+        both = [lung_expression.select([name]), calls.select([first]).renamed({first: name})]
+        scorer = Scorer(ensemble, model.classes, {}, Cohort.of(both))
+        return [
+            priors(ensemble, scorer.scope(scorer.rows, assume), len(model.classes)).tolist()
+            for assume in ({}, {"expression": 0})
+        ]
+
+    (panel_with_rna, panel), (exome_with_rna, exome) = prior("IMPACT341"), prior("exome")
+    assert panel_with_rna == exome_with_rna
+    assert panel != exome
 
 
 def test_normal_tissue_gets_no_call(answer, shared):
@@ -225,7 +254,7 @@ def test_a_liver_biopsy_with_idh2_is_not_called_a_brain_tumour(shared, fasta, tm
     assert load_model().predict(features, biopsy_site="Liver").at[0, "site"] == "biliary"
 
 
-def test_it_stays_under_25_mb():
+def test_it_stays_under_10_mb():
     assert (
         Path(tumortracer_tools.__file__).parent / "data/models/default.model"
-    ).stat().st_size < 25e6
+    ).stat().st_size < 10e6

@@ -95,7 +95,7 @@ def test_stains_reorder_the_sites_and_the_shortlist(model, typed):
 
 
 def test_stains_withhold_a_call_only_if_they_speak_against_it(model, typed):
-    cohort = typed("APC R1450*, KRAS G12V")
+    cohort = typed("APC R1450*, KRAS G12V, TP53 R175H")
     plain, fitting, against = (
         model.predict(cohort, stains=stains).iloc[0] for stains in (None, COLON_STAINS, LUNG_STAINS)
     )

@@ -22,7 +22,7 @@ from .manifest import FORMAT_VERSION, Manifest, encoded, npy_bytes
 from .model import StoredModel
 
 BUILT_IN = ("default", "tumortracer-pm", "tumortracer-pm-cn", "toome")
-_PACKED_FROM_BYTES = 20_000_000  # unpacking would slow every start
+_PACKED_FROM_BYTES = 10_000_000  # unpacking would slow every start
 _FOLDER = DATA / "models"
 # One changed byte in a zip's directory can look like another version, a password or a bad offset.
 _DAMAGE = (

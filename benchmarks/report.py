@@ -12,7 +12,7 @@ from pathlib import Path
 from tumortracer_tools.features.table_file import read_table, write_table
 table = read_table(Path(sys.argv[1]))
 first = next(iter(table.samples))
-write_table(table.select([first]).renamed({first: "tumour"}), Path(sys.argv[1]))
+write_table(table.select([first]).renamed({first: "tumour"}), Path(sys.argv[2]))
 """
 
 
@@ -34,9 +34,9 @@ def one_tumour(shared: Path, work: Path) -> list[Path]:
             "-o",
             tables[2],
         ),
-        *(python("-c", _ONE_SAMPLE, table) for table in tables),
+        *(python("-c", _ONE_SAMPLE, table, table.with_suffix(".one.tsv")) for table in tables),
     )
-    return tables
+    return [table.with_suffix(".one.tsv") for table in tables]
 
 
 def _added(full: Cost, bare: Cost) -> Cost:
@@ -53,11 +53,11 @@ def main() -> None:
         tables = one_tumour(options.shared, work)
         predict = tumortracer("predict", *tables, "--model", options.model, "-o", work / "out.tsv")
         imports = python("-c", "import pandas, pysam, onnxruntime, click")
-        report = [*predict, "--report", work]
+        report = [*predict, "--report", work / "report"]
         bare, pages, pdf, floor = compare(7, [predict], [report], [[*report, "--pdf"]], [imports])
         board.ratio("what a report adds to a tumour / the imports", _added(pages, bare), floor, 1)
         board.ratio("what its PDF adds / the imports", _added(pdf, pages), floor, 0.6)
-        size = sum(path.stat().st_size for path in work.glob("tumour.*"))
+        size = sum(path.stat().st_size for path in work.glob("report/tumour.*"))
         board.at_most("a tumour's page, JSON and PDF, in MB", size / 1e6, 1)
     raise SystemExit(board.missed > 0)
 

@@ -15,7 +15,7 @@ def same_patient(report: Report) -> Iterator[Block]:
     header = ["Other sample", "Verdict", "Shared, and how many unrelated tumours have each"]
     header.append("Mutations only here; only there")
     yield TableBlock("relatives", header, [20, 17, 48, 15], list(map(_row, others)))
-    note = "A share errs on the high side: it is at least that in the type where it is highest."
+    note = "To be cautious, each share comes from the cancer type in which it is highest."
     if not all(one["counted"] for other in others for one in other["shared"]):
         note += " The files name no matched normal sample, so what may be inherited is not counted."
     yield Paragraph(note, "note")

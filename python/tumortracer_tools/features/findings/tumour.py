@@ -14,7 +14,7 @@ from tumortracer_tools.features.table import FeatureTable, SampleInfo
 from tumortracer_tools.kinds import Kind
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Measured:
     """One input of one sample."""
 

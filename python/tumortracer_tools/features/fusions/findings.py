@@ -36,9 +36,12 @@ def diagnostic_rows(cancers: Mapping[str, str]) -> Iterator[FindingRow]:
         yield FindingRow("Diagnostic fusion", text, "if it is in frame and expressed", True)
 
 
+def _is_recurrent(feature: str, profiles: ClassProfiles) -> bool:
+    return feature in diagnostic_fusions() or profiles.commonest_share("fusions", feature) > 0
+
+
 def _is_notable(feature: str, genes: list[str], profiles: ClassProfiles) -> bool:
-    is_recurrent = feature in diagnostic_fusions() or profiles.commonest_share("fusions", feature)
-    return bool(is_recurrent or cancer_genes() & {*genes})
+    return _is_recurrent(feature, profiles) or not cancer_genes().isdisjoint(genes)
 
 
 def event_genes(fusions: Measured) -> dict[str, list[str]]:
@@ -122,7 +125,7 @@ def fusion_marker(feature: str, name: str, profiles: ClassProfiles) -> Marker:
 def _markers(fusions: Measured, profiles: ClassProfiles) -> Iterator[Marker]:
     """Only known fusions, since a caller's artefacts and read-throughs recur in any two samples."""
     for feature in event_genes(fusions):
-        if feature in diagnostic_fusions() or profiles.commonest_share("fusions", feature):
+        if _is_recurrent(feature, profiles):
             yield fusion_marker(feature, fusion_name(feature, fusions), profiles)
 
 

@@ -10,14 +10,14 @@ from tumortracer_tools.features.findings.tumour import Finding, Measured
 from tumortracer_tools.wording import listed
 
 from . import figures
-from .evidence import findings, focal_events, focal_genes, listed_genes
+from .evidence import findings, focal_events, focal_genes, reported_genes
 
 _MOST_GENES = 10  # in a row of the page
 _RAREST = 0.05  # a gene's copies do not show where the event's ends lie, so none is that telling
 
 
 def _summary(segments: Measured, profiles: ClassProfiles, *_: object) -> Summary:
-    genes, series = listed_genes(segments), profiles.series("segments", segments.info.assay, ALL)
+    genes, series = reported_genes(segments), profiles.series("segments", segments.info.assay, ALL)
     return {
         family: sorted(
             (gene for change, gene in genes if change == sign),
@@ -67,6 +67,6 @@ REPORTER = reporter.Reporter(
     _FIGURES,
     findings,
     _described,
-    altered_genes=lambda segments: (gene["gene"] for _, gene in listed_genes(segments)),
+    altered_genes=lambda segments: (gene["gene"] for _, gene in reported_genes(segments)),
     markers=_markers,
 )

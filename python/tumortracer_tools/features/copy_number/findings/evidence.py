@@ -1,7 +1,7 @@
 """Copy-number changes that may have moved the answer, and the features' values without each."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from math import isnan
 from typing import Any
 
@@ -36,6 +36,7 @@ def _features_on(arm: str) -> list[str]:
     return [ARM + arm, *BIN.of(bins), *GENE.of(genes)]
 
 
+@lru_cache(maxsize=64)  # a batch's findings, tables and figures all ask
 def focal_genes(segments: Measured) -> dict[str, float]:
     """Each measured cancer gene: 1 if amplified, -1 if deleted, else 0."""
     changes = regions.focal_changes(segments.array(regions.copy_features())[None])[0]
@@ -43,7 +44,7 @@ def focal_genes(segments: Measured) -> dict[str, float]:
     return {gene: change for gene, change in by_gene if not isnan(change)}
 
 
-def listed_genes(segments: Measured) -> list[tuple[int, dict[str, Any]]]:
+def reported_genes(segments: Measured) -> list[tuple[int, dict[str, Any]]]:
     """The amplified (1) and the deeply lost (-1) genes, for the table and the figure alike."""
     changes = {gene: int(change) for gene, change in focal_genes(segments).items() if change}
     genes = []

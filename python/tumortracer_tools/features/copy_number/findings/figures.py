@@ -12,7 +12,7 @@ from tumortracer_tools.features.findings.reporter import Leading, Picture
 from tumortracer_tools.features.findings.tumour import Measured
 from tumortracer_tools.features.names import BIN
 
-from .evidence import focal_genes, listed_genes
+from .evidence import focal_genes, reported_genes
 
 _COMMON_FOCAL = 0.02
 _FAMILIES = ("amplified", "deleted")
@@ -35,7 +35,7 @@ def profile_numbers(
     series = profiles.series("segments", segments.info.assay, ALL)
     genes = [
         {"gene": gene["gene"], "bin": gene_bins()[gene["gene"]], "tumour": change}
-        for change, gene in listed_genes(segments)
+        for change, gene in reported_genes(segments)
     ]
     genes.sort(
         key=lambda g: -sum(series.frequency(f"{f}:{g['gene']}", ALL).share for f in _FAMILIES)

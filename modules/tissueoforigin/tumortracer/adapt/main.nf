@@ -30,7 +30,7 @@ process TUMORTRACER_ADAPT {
         ${model_arg} \\
         ${args} \\
         --report ${prefix}.validation.html \\
-        --discordant ${prefix}.discordant.tsv \
+        --discordant ${prefix}.discordant.tsv \\
         --held-out ${prefix}.held_out.tsv \\
         --output ${prefix}.model
     """

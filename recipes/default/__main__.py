@@ -166,6 +166,7 @@ def model(recipe: Recipe) -> None:
     fitted = recipe.fit(cohort, recipe.labels, SHIPPED)
     write_tsv(fitted.held_out, recipe.work / "held_out.tsv")
     recipe.show("cross_validation", accuracy_table(fitted))
+    recipe.show("dna_and_rna", dna_accuracy.dna_and_rna(fitted, by_sample))
     outside = by_sample[by_sample["study"] != "tcga"]
     recipe.show("beyond_tcga", dna_accuracy.more_evidence(fitted.held_out_by_setting, outside))
     answers = dna_accuracy.unknown_primaries(fitted, cohort, by_sample)

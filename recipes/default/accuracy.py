@@ -16,6 +16,7 @@ from tumortracer_tools import Cohort, Model
 from tumortracer_tools.features.names import CALL, NONSYNONYMOUS
 from tumortracer_tools.features.table import rows_where
 from tumortracer_tools.kinds import Kind
+from tumortracer_tools.library.train import TrainedModel
 from tumortracer_tools.taxonomy import OTHER
 from tumortracer_tools.training.thresholds import call_threshold
 
@@ -197,6 +198,18 @@ def calibration(model: Model, cohort: Cohort, labels: pd.DataFrame) -> pd.DataFr
         }
         for name, group in groups
         if len(calls := group[group["called"] == "yes"])
+    )
+
+
+def dna_and_rna(model: TrainedModel, labels: pd.DataFrame) -> pd.DataFrame:
+    """Other hospitals' tumours that have both, each from the fold that held its study out."""
+    held_out = model.held_out_by_setting
+    both = labels.loc[list(held_out["exome: calls + expression"]["sample"])]
+    both = both[both["study"] != "tcga"]
+    return pd.DataFrame(
+        {"inputs": name} | figures(table[table["sample"].isin(both.index)], both)
+        for name in ("exome: calls", "expression", "exome: calls + expression")
+        for table in [held_out[name]]
     )
 
 

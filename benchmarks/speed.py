@@ -14,6 +14,8 @@ HERE = Path(__file__).parent
 IMPORTS = python("-c", "import pandas, pysam, onnxruntime, click")
 KINDS = ("calls", "segments")
 ONE_TUMOUR_MB, COHORT_MB = 400, 4000
+TARGETS = {"run on one exome": 1.7, "run on calls, segments and expression": 2.2}
+PANEL_TUMOURS = 940
 _READ_CSV = """
 import sys, pandas
 for path in sys.argv[1:]:
@@ -96,8 +98,7 @@ class Benchmarks:
         }
         floor, *costs = compare(5, [IMPORTS], *([job] for job in jobs.values()))
         for name, cost in zip(jobs, costs, strict=True):
-            target = 2 if name == "run on one exome" else None
-            self.board.ratio(f"{name} / the imports", cost, floor, target)
+            self.board.ratio(f"{name} / the imports", cost, floor, TARGETS.get(name))
         self.board.at_most("one tumour, MB", max(cost.megabytes for cost in costs), ONE_TUMOUR_MB)
 
     def genome(self) -> None:
@@ -144,9 +145,12 @@ class Benchmarks:
         self.board.at_most("all of TCGA, MB", peak, COHORT_MB)
 
     def reports(self) -> None:
-        maf = self.data / f"tcga/calls/{self.project}.maf.gz"
-        ours, floor = compare(1, [self._run("--calls", maf)], [self._library(maf)])
-        self.board.ratio(f"run on {maf.name} / the library, without reports", ours, floor)
+        maf = self.data / "panel/msk_impact_2017.maf.gz"
+        _, cohort = self._one_file_each(maf, "Tumor_Sample_Barcode", PANEL_TUMOURS)
+        run(self._calls(cohort, "--assay", "IMPACT341"))
+        reports: Command = [*self._predict("call-to-features"), "--report", self.work / "panels"]
+        ours, floor = compare(3, [reports], [IMPORTS])
+        self.board.ratio(f"{PANEL_TUMOURS} panel tumours' reports / the imports", ours, floor, 15)
 
     def others(self) -> None:
         matrix = self.data / "tcga/expression/many_tumours.tpm.tsv.gz"

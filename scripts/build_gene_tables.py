@@ -66,7 +66,7 @@ def write_genes(reference: Path, build: str) -> None:
         piece_counts.append(len(coding))
         pieces.append(coding)
     cds = np.concatenate(pieces).astype(np.int32)
-    np.savez_compressed(
+    np.savez(  # every run reads these, so they are not compressed
         DATA / f"genes.{build}.npz",
         symbol=table["symbol"].to_numpy(dtype="S"),
         chrom=table["chrom"].to_numpy(np.int8),

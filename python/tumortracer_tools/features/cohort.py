@@ -17,13 +17,14 @@ from .expression.sex_check import with_sex_check
 from .frames import PathOrFrame, as_file
 from .names import DENSITY, GENOME_SBS96
 from .options import Clinical, PathLike
-from .table import COLUMNS, FeatureTable, SampleInfo, combine, rows_where
+from .table import COLUMNS, DTYPES, FeatureTable, SampleInfo, combine, rows_where
 from .table_file import read_table
 
 log = logging.getLogger(__name__)
 
 Features: TypeAlias = "Cohort | FeatureTable | PathLike | Iterable[Features]"
 _NOTHING_KNOWN = Context()
+_NO_ROWS = pd.DataFrame(columns=COLUMNS).astype(DTYPES)
 _AMONG_CALLS: dict[Kind, str] = {"genome_spectrum": GENOME_SBS96, "density": DENSITY}
 
 
@@ -48,13 +49,12 @@ class Cohort:
 
     @classmethod
     def of(cls, tables: Sequence[FeatureTable], sex: Mapping[str, str] | None = None) -> "Cohort":
-        no_rows = pd.DataFrame(columns=COLUMNS)
         joined: dict[Kind, FeatureTable] = {}
         for kind in KINDS:
             parts = [table for table in tables if table.kind == kind]
             if kind in _AMONG_CALLS:
                 parts += _taken_from(joined["calls"], kind, {n for t in parts for n in t.samples})
-            joined[kind] = combine(parts or [FeatureTable.of(kind, {}, no_rows)])
+            joined[kind] = combine(parts or [FeatureTable(kind, {}, _NO_ROWS)])
         samples = sorted({name for table in tables for name in table.samples})
         return cls(samples, joined, sex or {})
 

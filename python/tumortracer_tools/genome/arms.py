@@ -9,19 +9,21 @@ import pandas as pd
 from tumortracer_tools.data import DATA
 
 from .builds import CHROMOSOMES, Build
-from .genes import gene_spans
+from .genes import gene_arrays
 from .transcripts import locus
 
 ARM_TABLE = DATA / "arms.tsv"
 BIN_LENGTH = 10_000_000
 
 
+@cache
 def arms(build: Build) -> pd.DataFrame:
     """`name` (8q), `chrom`, `start` and `end`, 0-based and half-open, in genome order."""
     table = pd.read_csv(ARM_TABLE, sep="\t", dtype={"chrom": "str"})
     return table[table["build"] == build].drop(columns="build").reset_index(drop=True)
 
 
+@cache
 def bins(build: Build) -> pd.DataFrame:
     """Each arm in equal parts, named from its lowest coordinate: `8q:01`, `8q:02` and so on."""
     fixed = arms("GRCh37")
@@ -37,13 +39,14 @@ def bins(build: Build) -> pd.DataFrame:
 
 
 @cache
-def bins_of_genes() -> "pd.Series[str]":
+def bins_of_genes() -> dict[str, str]:
     """By symbol, the bin whose middle is nearest to each gene's, on chromosomes 1 to X."""
-    genes, regions = gene_spans("GRCh37"), bins("GRCh37")  # either build would do: their bins match
-    genes, regions = genes[genes["chrom"] != "Y"], regions[regions["chrom"] != "Y"]
-    middles, bin_middles = (  # doubled
-        locus(pd.Index(CHROMOSOMES).get_indexer(pd.Index(t["chrom"])), t["start"] + t["end"])
-        for t in (genes, regions)
-    )
+    genes, regions = gene_arrays("GRCh37"), bins("GRCh37")  # either build would do
+    regions, is_kept = regions[regions["chrom"] != "Y"], genes["chrom"] != CHROMOSOMES.index("Y")
+    # Both middles are doubled.
+    middles = locus(genes["chrom"], genes["start"].astype(np.int64) + genes["end"])[is_kept]
+    contigs = [CHROMOSOMES.index(name) for name in regions["chrom"].tolist()]
+    bin_middles = locus(contigs, regions["start"] + regions["end"])
     nearest = np.searchsorted((bin_middles[1:] + bin_middles[:-1]) / 2, middles)
-    return regions["name"].iloc[nearest].set_axis(genes["symbol"].tolist())
+    names = regions["name"].to_numpy(object)[nearest]
+    return dict(zip(genes["symbol"][is_kept].tolist(), names.tolist(), strict=True))

@@ -27,7 +27,7 @@ def _spans(build: Build, chrom: str) -> tuple[Ints, Ints, list[Gene]]:
     arrays = gene_arrays(build)
     on_chrom = arrays["chrom"] == CHROMOSOMES.index(chrom)
     start, end, forward = (arrays[name][on_chrom] for name in ("start", "end", "forward"))
-    genes = map(Gene, arrays["symbol"][on_chrom].astype(str).tolist(), forward.tolist())
+    genes = map(Gene, arrays["symbol"][on_chrom].tolist(), forward.tolist())
     spans = list(zip(start.tolist(), end.tolist(), genes, strict=True))
     spans.sort(key=lambda span: (span[2].symbol not in listed_genes(), span[1] - span[0]))
     for first, last, gene in [span for span in spans if span[2].symbol in listed_genes()]:

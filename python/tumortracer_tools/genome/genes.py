@@ -1,5 +1,6 @@
 """The shipped genes: their names, their lists and where they lie."""
 
+import gzip
 import json
 import re
 from functools import cache
@@ -43,16 +44,17 @@ def listed_genes() -> frozenset[str]:
 @cache
 def coding_genes() -> frozenset[str]:
     """The protein-coding genes of either build."""
-    return frozenset().union(*(gene_spans(build)["symbol"] for build in BUILDS))
+    return frozenset().union(*(gene_arrays(build)["symbol"].tolist() for build in BUILDS))
 
 
 @cache
 def _symbols_by_name() -> dict[str, str]:
-    table = pd.read_csv(DATA / "symbols.tsv.gz", sep="\t", dtype=str, keep_default_na=False)
+    text = gzip.decompress((DATA / "symbols.tsv.gz").read_bytes()).decode()
+    rows = (line.split("\t") for line in text.splitlines()[1:])
     return {
         name: symbol
-        for symbol, others in zip(*(table[column].tolist() for column in table), strict=True)
-        for name in (symbol.upper(), *others.split("|"))
+        for symbol, others in rows
+        for name in f"{symbol.upper()}|{others}".split("|")
         if name
     }
 
@@ -77,7 +79,10 @@ def current_symbols(ids: "pd.Index[Any]") -> "pd.Index[str]":
 def gene_arrays(build: Build) -> dict[str, Array]:
     """The arrays that scripts/build_gene_tables.py saved."""
     with np.load(DATA / f"genes.{build}.npz") as arrays:
-        return dict(arrays)
+        named = dict(arrays)
+    return named | {
+        "symbol": np.array([name.decode() for name in named["symbol"].tolist()], object)
+    }
 
 
 @cache
@@ -92,7 +97,7 @@ def gene_spans(build: Build) -> pd.DataFrame:
     arrays = gene_arrays(build)
     return pd.DataFrame(
         {
-            "symbol": arrays["symbol"].astype(str),
+            "symbol": arrays["symbol"],
             "chrom": np.array(CHROMOSOMES)[arrays["chrom"]],
             **{name: arrays[name].astype(np.int64) for name in ("start", "end", "exon_length")},
         }

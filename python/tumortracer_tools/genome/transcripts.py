@@ -113,7 +113,7 @@ def transcripts(build: Build) -> Transcripts:
     arrays = gene_arrays(build)
     counts, lengths = arrays["cds_pieces"].astype(np.int64), arrays["cds_length"].astype(np.int64)
     position = np.cumsum(arrays["cds_start_step"])
-    symbols, isoforms = arrays["symbol"].astype(str).tolist(), off_transcript()["isoforms"]
+    symbols, isoforms = arrays["symbol"].tolist(), off_transcript()["isoforms"]
     chosen = np.append(
         np.arange(len(symbols)), [symbols.index(isoform["gene"]) for isoform in isoforms]
     )
@@ -131,7 +131,7 @@ def transcripts(build: Build) -> Transcripts:
         isoform=np.array([""] * len(symbols) + [isoform["name"] for isoform in isoforms]),
         chosen=chosen,
         forward=arrays["forward"][chosen],
-        is_cancer_gene=np.array([name in cancer_genes() for name in symbol.tolist()]),
+        is_cancer_gene=np.fromiter(map(cancer_genes().__contains__, symbols), bool)[chosen],
         length=np.add.reduceat(lengths, first_piece),
         first_base=piece_first_base[first_piece],
         gene=gene,

@@ -9,7 +9,7 @@ import pandas as pd
 from tumortracer_tools.features.cohort import Cohort
 from tumortracer_tools.features.options import PathLike
 from tumortracer_tools.model.model import StoredModel
-from tumortracer_tools.model.predict import score
+from tumortracer_tools.model.predict import quiet_score, score
 from tumortracer_tools.model.scores import prediction_table
 from tumortracer_tools.output import Outputs
 from tumortracer_tools.report.file_names import earlier_reports
@@ -35,7 +35,7 @@ class Explanation:
         context, patient = self._cohort.context, self._cohort.context[sample].patient
         others = [n for n in self._cohort.samples if patient and context[n].patient == patient]
         tumours = self._cohort.select(others or [sample])
-        found = reports(self._model, tumours, score(self._model, tumours, quiet=True))
+        found = reports(self._model, tumours, quiet_score(self._model, tumours))
         return next(report for report in found if report["sample"] == sample)
 
     def html(self, sample: str) -> str:

@@ -63,5 +63,4 @@ def load_model(name_or_path: PathLike = "default", threads: int = 1) -> Model:
     Returns:
         The model, with `predict`, `explain` and `save`.
     """
-    stored = file.load_model(name_or_path, threads)
-    return Model(stored.manifest, stored.graphs)
+    return Model(**vars(file.load_model(name_or_path, threads)))

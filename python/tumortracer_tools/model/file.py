@@ -5,6 +5,9 @@ import io
 import math
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +25,7 @@ from .manifest import FORMAT_VERSION, Manifest, encoded, npy_bytes
 from .model import StoredModel
 
 BUILT_IN = ("default", "tumortracer-pm", "tumortracer-pm-cn", "toome")
-_PACKED_FROM_BYTES = 10_000_000  # unpacking would slow every start
+_WORTH_PACKING = 4  # times smaller; unpacking the others would only slow every start
 _FOLDER = DATA / "models"
 # One changed byte in a zip's directory can look like another version, a password or a bad offset.
 _DAMAGE = (
@@ -41,13 +44,13 @@ def save_model(model: StoredModel, path: Path) -> None:
     )
     members = {"manifest.json": manifest, "manifest.sha256": _digest(manifest), **arrays}
     for name, graph in model.graphs.items():
-        members[f"{name}.onnx"] = graph.onnx
+        members[f"{name}.onnx"] = graph.read_onnx()
         members[f"{name}.input.npy"] = npy_bytes(graph.test_input)
         members[f"{name}.output.npy"] = npy_bytes(graph.test_output)
-    is_large = sum(map(len, members.values())) > _PACKED_FROM_BYTES
-    packing = zipfile.ZIP_DEFLATED if is_large else zipfile.ZIP_STORED
     with whole_file(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, content in members.items():
+            shrinks = len(content) > _WORTH_PACKING * len(zlib.compress(content))
+            packing = zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED
             # A bare ZipInfo carries a fixed date, so equal models are equal files.
             archive.writestr(zipfile.ZipInfo(name), content, packing)
 
@@ -64,30 +67,48 @@ def load_model(name_or_path: PathLike = "default", threads: int = 1) -> StoredMo
         raise InputError(
             f"is neither a model file nor one of {', '.join(BUILT_IN)}", str(name_or_path)
         )
-    with path.open("rb") as file:
-        try:
-            return _read(_Archive(zipfile.ZipFile(file), path), path, threads)
-        except _DAMAGE as error:
-            raise InputError(f"is damaged or is not a model file ({error})", path) from error
+    MODEL.check(path, path.stat().st_size)
+    content = path.read_bytes()  # graphs are unpacked later, when the file may have changed
+    with _refusing_damage(path):
+        return _read(_Archive(content, path), path, threads)
+
+
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise InputError(f"is damaged or is not a model file ({error})", path) from error
 
 
 class _Archive:
     """A zip file whose members are held to the limits, whatever sizes they claim."""
 
-    def __init__(self, archive: zipfile.ZipFile, path: Path) -> None:
-        self._archive, self._path, self._size = archive, path, 0
+    def __init__(self, content: bytes, path: Path) -> None:
+        self._content, self._path, self._size = content, path, 0
+        self._archive = archive = zipfile.ZipFile(io.BytesIO(content))
         MODEL.check(path, sum(member.file_size for member in archive.infolist()))
         SMALL.check(f"{path}/manifest.json", archive.getinfo("manifest.json").file_size)
 
-    def read(self, name: str) -> bytes:
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that a model can be sent to another process."""
+        return _Archive, (self._content, self._path)
+
+    def reader(self, name: str) -> Callable[[], bytes]:
         member = self._archive.getinfo(name)
         self._size += member.file_size  # a manifest may name one array many times
         MODEL.check(self._path, self._size)
         # Only with these two methods does zipfile stop unpacking at the stated size.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError(f"{name} is packed in an unknown way")
-        with self._archive.open(member) as file:
-            return file.read(member.file_size)
+        return partial(self._unpack, name, member.file_size)
+
+    def _unpack(self, name: str, size: int) -> bytes:
+        with _refusing_damage(self._path), self._archive.open(name) as file:
+            return file.read(size)
+
+    def read(self, name: str) -> bytes:
+        return self.reader(name)()
 
     def array(self, name: str) -> Any:
         file = io.BytesIO(content := self.read(name))
@@ -116,7 +137,7 @@ def _read(archive: _Archive, path: Path, threads: int) -> StoredModel:
 
     graphs = {
         name: Graph(
-            archive.read(f"{name}.onnx"),
+            archive.reader(f"{name}.onnx"),
             array(f"{name}.input.npy"),
             array(f"{name}.output.npy"),
             str(path),
@@ -124,4 +145,4 @@ def _read(archive: _Archive, path: Path, threads: int) -> StoredModel:
         )
         for name in manifest.graphs
     }
-    return StoredModel(manifest, graphs)
+    return StoredModel(manifest, graphs, text if version == FORMAT_VERSION else b"")

@@ -1,5 +1,6 @@
 """One ONNX graph, with the test vectors that prove this runtime computes it rightly."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +18,7 @@ _ROWS_AT_ONCE = 2048
 class Graph:
     """Maps a float32 `features` matrix to `probabilities`."""
 
-    onnx: bytes
+    read_onnx: Callable[[], bytes]  # most runs need only a few of a model's graphs
     test_input: Matrix
     test_output: Probabilities
     source: str = "the new model"
@@ -40,8 +41,9 @@ class Graph:
         options.intra_op_num_threads = self.threads
         options.inter_op_num_threads = 1
         options.log_severity_level = 4
+        onnx = self.read_onnx()
         try:
-            session = onnxruntime.InferenceSession(self.onnx, options, ["CPUExecutionProvider"])
+            session = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
             error = np.abs(_run(session, self.test_input) - self.test_output).max()
         except Exception as failure:  # onnxruntime's errors share no narrower base class
             raise InputError(f"the model is damaged ({failure})", self.source) from failure

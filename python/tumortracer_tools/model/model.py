@@ -16,6 +16,7 @@ from .manifest import Ensemble, Manifest, Toome, encoded
 class StoredModel:
     manifest: Manifest
     graphs: dict[str, Graph] = field(default_factory=dict)
+    manifest_text: bytes = b""  # of the file that it came from, which saves encoding it again
 
     def __repr__(self) -> str:
         return f"Model({self.name!r}, {self.method}, {len(self.sites)} sites)"
@@ -49,7 +50,7 @@ class StoredModel:
     @cached_property
     def fingerprint(self) -> str:
         """Tells apart two models of one name: their manifests or their graphs' answers differ."""
-        digest = hashlib.sha256(encoded(self.manifest)[0])
+        digest = hashlib.sha256(self.manifest_text or encoded(self.manifest)[0])
         for graph in self.graphs.values():
             digest.update(graph.test_output.tobytes())
         return digest.hexdigest()[:12]

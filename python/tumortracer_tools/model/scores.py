@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -120,6 +121,7 @@ def _groups(classes: Mapping[str, str], scores: Scores) -> tuple[np.ndarray, Pro
     return np.where(sure, best, ""), np.where(sure, share, np.nan)
 
 
+@cache
 def added_input(setting: str, richer: str) -> str | None:
     """The one input that `richer` has beyond `setting`, if they differ in nothing else."""
     assay, _, parts = setting.rpartition(": ")

@@ -18,12 +18,14 @@ ANY_INPUT = " | ".join(KINDS)
 
 def first_that_holds(scope: Scope, formulas: Sequence[str]) -> Indices:
     """For each sample, the index of the first formula that holds; one past the end for none."""
-    return np.asarray((scope.matrix([*formulas, "1"]) != 0).argmax(axis=1))
+    return np.asarray(np.argmax([scope.holds(formula) for formula in [*formulas, "1"]], axis=0))
 
 
 def priors(ensemble: Ensemble, scope: Scope, classes: int) -> Probabilities:
-    shares = np.array([*(prior.shares for prior in ensemble.priors), [0] * classes], float)
-    return shares[first_that_holds(scope, [prior.when for prior in ensemble.priors])]
+    shares = [*(prior.shares for prior in ensemble.priors), [0.0] * classes]
+    chosen = first_that_holds(scope, [prior.when for prior in ensemble.priors])
+    used, rows = np.unique(chosen, return_inverse=True)
+    return np.array([shares[at] for at in used]).reshape(-1, classes)[rows]
 
 
 def type_probabilities(
@@ -42,8 +44,10 @@ def type_probabilities(
     by_score = zip(ensemble.scores, weights.T, strict=True)
     for name, weight in sorted(by_score, key=lambda pair: encoders[pair[0]].is_partial):
         at = np.flatnonzero((weight > 0) & scope.holds(" | ".join(encoders[name].inputs)))
+        if not len(at):
+            continue
         evidence = weight[at, None] * scorer.score(name, rows[at], assume)
-        if len(at) and encoders[name].is_partial:
+        if encoders[name].is_partial:
             evidence = _neutral(evidence, logits[at], scorer.unknown_to(encoders[name]))
         logits[at] += evidence
     types = softmax(logits)

@@ -1,6 +1,7 @@
 """Learners to ONNX through skl2onnx, checked against the learner itself."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,7 @@ def checked_graph(
         len(examples), size=(_TEST_VECTORS, examples.shape[1])
     )
     vectors = np.take_along_axis(examples, donors, axis=0).astype(np.float32)
-    graph = Graph(onnx, vectors, original(vectors).astype(np.float64))
+    graph = Graph(partial(bytes, onnx), vectors, original(vectors).astype(np.float64))
     error = np.abs(graph.run(examples) - original(examples)).max()
     if not error <= TOLERANCE:
         raise RuntimeError(f"the ONNX export differs from its learner by {error:.2g}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,7 @@ _CHECKED_ANYWHERE = 200
 _ALLELE = re.compile("[ACGTN]+|-")
 
 
+@lru_cache(maxsize=4096)  # most indels have the same few alleles
 def trimmed(ref: str, alt: str) -> tuple[int, str, str] | None:
     """The bases skipped and the alleles without what they share; None if they are no change."""
     ref, alt = ref.upper(), alt.upper()

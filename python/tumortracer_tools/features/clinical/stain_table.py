@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
-from statistics import mean, median
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -65,25 +65,35 @@ def _types() -> list[CancerType]:
 
 @cache
 def usual_share(stain: str) -> float:
-    return mean(_share(stain, kind, kind.histologies[0]) for kind in _types())
+    return fmean(_share(stain, kind, kind.histologies[0]) for kind in _types())
 
 
 @cache
+def _published_for(stain: str, histology: str) -> list[CancerType]:
+    known = figures()[stain]
+    return [kind for kind in _types() if kind.code in known and kind.histologies[0] == histology]
+
+
+@cache
+def _unmarked(stain: str) -> float:
+    """A stain is mostly published for the lineages that it marks."""
+    shares = [figure.share for figure in figures()[stain].values()]
+    return min(shares) if _stains()[stain][1] == "positive" else max(shares)
+
+
 def _share(stain: str, kind: CancerType, histology: str) -> float:
     """A type's own figure, drawn towards the median of the most similar types that have one."""
     known = figures()[stain]
     own = known.get(kind.code) if histology == kind.histologies[0] else None
-    others = [other for other in _types() if other.code in known and other != kind]
-    alike = [other for other in others if other.histologies[0] == histology]
+    alike = [other for other in _published_for(stain, histology) if other.code != kind.code]
     tiers = [
         [other.code for other in alike if other.site == kind.site != OTHER],
         [other.code for other in alike if other.group == kind.group != ""],
         [OTHER_TYPES] * (OTHER_TYPES in known and histology == kind.histologies[0]),
         [other.code for other in alike],
     ]
-    # A stain is mostly published for the lineages that it marks.
-    unmarked = (min if _stains()[stain][1] == "positive" else max)(f.share for f in known.values())
-    similar = median([known[code].share for code in next(filter(None, tiers), [])] or [unmarked])
+    codes = next(filter(None, tiers), [])
+    similar = median([known[code].share for code in codes]) if codes else _unmarked(stain)
     n, share = (own.n or _UNCOUNTED, own.share) if own else (0, 0)
     return min(max((n * share + _BORROWED * similar) / (n + _BORROWED), _SUREST), 1 - _SUREST)
 

@@ -1,6 +1,7 @@
 """The features of copy number, and training examples: real profiles, blurred or as gene calls."""
 
 import numpy as np
+import pandas as pd
 from numpy.random import Generator
 
 from tumortracer_tools.arrays import Array, commonest, indices_in
@@ -88,7 +89,7 @@ class SegmentsAugmenter:
         )
         self._seen = training.read(self.definitions.measurements)
         self._arm_of_bin, self._bin_of_gene = arm_of_bin, bin_of_gene
-        density = np.log1p(bins_of_genes().value_counts().reindex(bins, fill_value=0))
+        density = np.log1p(pd.Series(bins_of_genes()).value_counts().reindex(bins, fill_value=0))
         self._gene_density = np.asarray((density - density.mean()) / density.std(), np.float32)
         self._any = Pool(training, training.has("segments"))
         self._with_profile = Pool(training, np.isfinite(self._seen["stated_bins"]).sum(axis=1) > 0)

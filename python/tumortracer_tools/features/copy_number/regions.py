@@ -27,7 +27,8 @@ SUPPRESSORS = (
 @cache
 def _bins() -> pd.DataFrame:
     # Either build would do: their bins match.
-    return bins("GRCh37").query("chrom != 'Y'")
+    table = bins("GRCh37")
+    return table[table["chrom"] != "Y"]
 
 
 @cache
@@ -48,8 +49,7 @@ def arm_names() -> list[str]:
 @cache
 def gene_bins() -> dict[str, str]:
     """The bin nearest to each cancer gene."""
-    bin_of = bins_of_genes()
-    return {str(gene): name for gene, name in bin_of[bin_of.index.isin(cancer_genes())].items()}
+    return {gene: name for gene, name in bins_of_genes().items() if gene in cancer_genes()}
 
 
 @cache

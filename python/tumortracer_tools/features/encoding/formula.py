@@ -102,6 +102,17 @@ def _parsed(formula: str) -> ast.expr:
     return ast.parse(formula.strip(), mode="eval").body
 
 
+@cache
+def _conditions(formula: str) -> list[tuple[bytes, ast.expr]]:
+    """The parts of a formula that `&` joins, each with its text."""
+    text = " ".join(formula.split()).encode()  # a node's offsets count the bytes of its line
+    node, parts = _parsed(text.decode()), []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd):
+        parts.append(node.right)
+        node = node.left
+    return [(text[part.col_offset : part.end_col_offset], part) for part in [node, *parts[::-1]]]
+
+
 class Scope:
     """Evaluates formulas for `size` samples.
 
@@ -116,16 +127,21 @@ class Scope:
         read: Callable[[str], Array] | None = None,
     ) -> None:
         self.size, self._variables, self._values, self._read = size, variables, dict(values), read
+        self._held: dict[bytes, Any] = {}
 
     def __call__(self, formula: str) -> Any:
         return self._evaluate(_parsed(formula))
 
-    def column(self, formula: str) -> Array:
-        """One number a sample."""
-        return np.broadcast_to(self(formula), (self.size, 1))[:, 0]
-
     def holds(self, formula: str) -> Mask:
-        return self.column(formula).astype(bool)
+        """Many formulas share conditions, and most fail at their first."""
+        flags = np.ones((self.size, 1), bool)
+        for text, node in _conditions(formula):
+            if text not in self._held:
+                self._held[text] = np.asarray(self._evaluate(node), bool)
+            flags &= self._held[text]
+            if not np.count_nonzero(flags):
+                break
+        return flags[:, 0]
 
     def matrix(self, formulas: Iterable[str]) -> Matrix:
         return join(*map(self, formulas), rows=self.size)

@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tumortracer_tools.arrays import Indices, Matrix
-from tumortracer_tools.features.alterations.changes import count_hotspots
 from tumortracer_tools.features.calls.encoding.hotspots import count_changes, count_doublets
 from tumortracer_tools.features.calls.encoding.passengers import count_passengers
 from tumortracer_tools.features.clinical.terms import biopsy_site
@@ -68,6 +67,8 @@ def _read(table: FeatureTable, wanted: Measurement) -> Matrix:
     if wanted.source == "changes":
         return count_changes(table, samples, names, wanted.genes)
     if wanted.source == "protein_changes":
+        from tumortracer_tools.features.alterations.changes import count_hotspots  # slow to import
+
         return count_hotspots(table, samples, names)
     if wanted.source == "doublets":
         return count_doublets(table, samples, names, wanted.genes)

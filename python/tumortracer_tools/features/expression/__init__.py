@@ -14,7 +14,7 @@ from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.options import DEFAULT_OPTIONS, FeatureOptions, Paths, as_paths
 from tumortracer_tools.features.table import FeatureTable, SampleInfo, combine
 from tumortracer_tools.genome.builds import BUILDS
-from tumortracer_tools.genome.genes import gene_spans
+from tumortracer_tools.genome.genes import gene_arrays
 
 from .readers import read_expression
 from .units import CENTRED, UnusableError, to_tpm
@@ -40,8 +40,10 @@ def expr_to_features(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTION
 @cache
 def exon_lengths() -> "pd.Series[float]":
     """By symbol in sorted order, from the newer build where it has the gene."""
-    spans = pd.concat([gene_spans(build) for build in BUILDS])
-    return spans.groupby("symbol")["exon_length"].last().astype(float)
+    lengths: dict[str, int] = {}
+    for genes in map(gene_arrays, BUILDS):
+        lengths.update(zip(genes["symbol"].tolist(), genes["exon_length"].tolist(), strict=True))
+    return pd.Series(dict(sorted(lengths.items())), dtype=float)
 
 
 def _convert(path: Path, options: FeatureOptions) -> FeatureTable:

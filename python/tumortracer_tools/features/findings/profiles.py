@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -74,9 +75,11 @@ class Series:
         """The genes that a class often has mutated, the commonest first."""
         return self._common_genes.get(label, [])
 
-    def changes_in(self, gene: str) -> list[str]:
-        """A gene's recurrent base changes, as features."""
-        return self._changes.get(gene, [])
+    def commonest_change(self, gene: str, label: str) -> tuple[str, int]:
+        """Of a gene's recurrent base changes, as a feature, with its carriers in a class."""
+        changes = self._changes.get(gene, {})
+        counts = ((change, by_class.get(label, 0)) for change, by_class in changes.items())
+        return max(counts, key=itemgetter(1), default=("", 0))
 
     @cached_property
     def _class_index(self) -> dict[str, int]:
@@ -94,11 +97,11 @@ class Series:
         return {label: [gene for _, gene in sorted(genes)] for label, genes in shares.items()}
 
     @cached_property
-    def _changes(self) -> dict[str, list[str]]:
-        changes: dict[str, list[str]] = {}
-        for event in self.events:
+    def _changes(self) -> dict[str, dict[str, Mapping[str, int]]]:
+        changes: dict[str, dict[str, Mapping[str, int]]] = {}
+        for event, (*_, by_class) in self.events.items():
             if event.startswith(HOTSPOT):
-                changes.setdefault(event.split(":")[1], []).append(event)
+                changes.setdefault(event.split(":")[1], {})[event] = by_class
         return changes
 
 

@@ -60,9 +60,10 @@ def _inputs(
 ) -> Iterator[Measured | None]:
     features, notes = (table.rows[c].cat.categories.to_numpy(object) for c in ("feature", "note"))
     values = table.rows["value"].to_numpy()
+    feature_codes, note_codes = table.codes("feature"), table.codes("note")
     for sample, rows in zip(samples, rows_by_sample, strict=True):
-        names = features[table.codes("feature")[rows]].tolist()
+        names = features[feature_codes[rows]].tolist()
         sample_values = dict(zip(names, values[rows].tolist(), strict=True))
-        sample_notes = dict(zip(names, notes[table.codes("note")[rows]].tolist(), strict=True))
+        sample_notes = dict(zip(names, notes[note_codes[rows]].tolist(), strict=True))
         info = table.samples.get(sample)
         yield Measured(info, sample_values, sample_notes) if info else None

@@ -1,6 +1,7 @@
 """What is usual in a cancer type, as a page shows it. A weight is the ratio of two of these."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from .profiles import FEWEST_PATIENTS, Frequency
@@ -18,6 +19,7 @@ def _two_digits(value: float) -> float:
     return float(f"{value:.2g}")
 
 
+@lru_cache(maxsize=10_000)  # a cohort's reports show the same few again and again
 def share_with(frequency: Frequency) -> Usual:
     if frequency.carriers is not None:
         share = _two_digits(frequency.share)
@@ -28,6 +30,7 @@ def share_with(frequency: Frequency) -> Usual:
     return Usual(f"under {_percent(most)}", 0, most)
 
 
+@lru_cache(maxsize=10_000)
 def share_without(frequency: Frequency) -> Usual:
     carrying = share_with(frequency)
     if carrying == Usual():

@@ -146,19 +146,22 @@ def _ranking(
     model: StoredModel, scores: Scores, at: int, explained: Explained
 ) -> list[dict[str, Any]]:
     index = {site: column for column, site in enumerate(model.sites)}
+    values = scores.sites[at].round(4).tolist()
     alone = {
-        kind: sites[at] for kind, sites in scores.by_input.items() if not np.isnan(sites[at, 0])
+        kind: sites[at].round(4).tolist()
+        for kind, sites in scores.by_input.items()
+        if not np.isnan(sites[at, 0])
     }
-    bare = scores.without_context
+    bare = None if scores.without_context is None else scores.without_context[at].round(4).tolist()
     return [
         {
             "site": site,
             "site_name": site_name(site),
             "cancer_type": label,
             "type_name": type_name(label),
-            "value": float(scores.sites[at, index[site]].round(4)),
-            "by_input": {kind: float(sites[index[site]].round(4)) for kind, sites in alone.items()},
-            "without_context": None if bare is None else float(bare[at, index[site]].round(4)),
+            "value": values[index[site]],
+            "by_input": {kind: sites[index[site]] for kind, sites in alone.items()},
+            "without_context": bare and bare[index[site]],
         }
         for site, label in zip(explained.sites, explained.types, strict=True)
     ]

@@ -16,7 +16,7 @@ from tumortracer_tools.features.registry import EVIDENCE
 from tumortracer_tools.features.table import FeatureTable
 from tumortracer_tools.kinds import Kind
 from tumortracer_tools.model.model import StoredModel
-from tumortracer_tools.model.predict import score
+from tumortracer_tools.model.predict import site_scores
 from tumortracer_tools.model.scores import Scores, prediction_table
 
 _TUMOURS_AT_ONCE = 32
@@ -95,7 +95,7 @@ def _scores_without(
         ends.append(len(context))
     sex = {name: facts.sex for name, facts in context.items() if facts.sex}
     copies = replace(Cohort.of(tables, sex), context=context)
-    sites = score(model, copies, quiet=True).sites if tables else np.empty((0, 0))
+    sites = site_scores(model, copies) if tables else np.empty((0, 0))
     # Undoing a finding may leave no usable input, and then all sites are alike.
     return np.split(np.nan_to_num(sites, nan=1 / len(model.sites)), ends[:-1])
 

@@ -1,6 +1,7 @@
 """What the stains that were done changed, and which others would tell the leading types apart."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -68,6 +69,7 @@ def _most_typical(kind: CancerType, done: Collection[str]) -> str | None:
     return max(positive, key=lambda stain: shares[stain] - 2 * usual_share(stain), default=None)
 
 
+@cache
 def _described(label: str, site: str) -> list[CancerType]:
     """The class's type; for a class that is a whole site, the type with the most figures."""
     possible = sorted(

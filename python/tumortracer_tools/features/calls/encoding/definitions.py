@@ -126,7 +126,7 @@ def choose(training: TrainingSet) -> Chosen:
     rates = (seen["mutations"][usable] > 0).sum(axis=0) / (seen["covered"][usable].sum(axis=0) + 1)
     spectra = seen["sbs96"][seen["sbs96"].sum(axis=1) > 0].astype(float)
     mean_spectrum = (spectra / spectra.sum(axis=1, keepdims=True)).sum(axis=0) + 1
-    passengers = Measurement("calls", bins_of_genes().unique().tolist(), "passengers")
+    passengers = Measurement("calls", list(dict.fromkeys(bins_of_genes().values())), "passengers")
     read = training.read({"passengers": passengers, "calls_panel": fixed["calls_panel"]})
     weighed = Definitions().scope(len(usable), read)(f"~calls_panel * {WEIGHED}")
     by_class = (weighed, training.class_of, len(training.classes))

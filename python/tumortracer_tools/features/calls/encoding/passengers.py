@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from tumortracer_tools.arrays import Array, Indices, Matrix
 from tumortracer_tools.features.names import GENE
@@ -18,9 +17,11 @@ _FOLDS = 10
 
 def count_passengers(table: FeatureTable, samples: Sequence[str], bins: Sequence[str]) -> Matrix:
     """Samples by `bins`: how many genes in each are mutated, cancer genes aside."""
-    bin_of = bins_of_genes().drop(list(cancer_genes()), errors="ignore")
-    column = np.append(pd.Index(bins).get_indexer(pd.Index(bin_of)), -1)
-    column = column[table.positions("feature", GENE.of(bin_of.index.tolist()))]
+    bin_of, column_of = bins_of_genes(), {name: at for at, name in enumerate(bins)}
+    features = table.rows["feature"].cat.categories.tolist()
+    genes = (name.removeprefix(GENE) for name in features)
+    columns = [-1 if g in cancer_genes() else column_of.get(bin_of.get(g, ""), -1) for g in genes]
+    column = np.array(columns, np.int32)[table.codes("feature")]
     row = table.positions("sample", samples)
     counts = np.zeros((len(samples), len(bins)), np.float32)
     np.add.at(counts, (row[(row >= 0) & (column >= 0)], column[(row >= 0) & (column >= 0)]), 1)

@@ -1,6 +1,7 @@
 """What might matter in a tumour's calls, each with the edit that would undo it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,6 +27,7 @@ def findings(calls: Measured, profiles: ClassProfiles, types: list[str]) -> Iter
     yield from _patterns(calls, series, profiles.exomes("calls"))
 
 
+@lru_cache(maxsize=64)  # a batch's findings, tables and evidence all ask
 def mutated_genes(calls: Measured) -> dict[str, list[str]]:
     """The mutated cancer genes, each with its `hotspot:` features."""
     genes: dict[str, list[str]] = {}
@@ -68,12 +70,11 @@ def _absences(
 def _typical_mutation(
     gene: str, label: str, series: Series, profiles: ClassProfiles
 ) -> dict[str, float]:
-    carriers = {c: series.frequency(c, label).carriers or 0 for c in series.changes_in(gene)}
-    commonest = max(carriers, key=carriers.__getitem__, default="")
+    commonest, carriers = series.commonest_change(gene, label)
     if gene == TERT_PROMOTER:
         return {commonest or f"{names.HOTSPOT}{gene}:c.-124C>T": 1}
     # A gene with no recurrent change is nearly always a suppressor, so it is given a frameshift.
-    feature = commonest if carriers.get(commonest) else f"{names.HOTSPOT}{gene}:c.100del1"
+    feature = commonest if carriers else f"{names.HOTSPOT}{gene}:c.100del1"
     change = parse_change(feature)
     truncating = (change and change.disruptive) or "*" in profiles.protein_changes.get(feature, "")
     return {feature: 1, names.GENE + gene: 1} | ({names.TRUNCATING + gene: 1} if truncating else {})
@@ -89,6 +90,7 @@ def widest_spectrum(calls: Measured) -> Matrix:
     return whole if whole.any() else spectrum(calls)
 
 
+@lru_cache(maxsize=64)
 def shown_patterns(calls: Measured) -> dict[str, bool]:
     """Whether the calls show each signature and level of burden that can be assessed."""
     values = calls.array(PATTERN_FEATURES)

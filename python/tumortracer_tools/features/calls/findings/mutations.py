@@ -98,12 +98,17 @@ def _is_hotspot(feature: str, build: Build) -> bool:
     if not change or change.gene == TERT_PROMOTER:
         return change is not None or feature.endswith("skipping")
     genes = transcripts(build)
-    gene = np.flatnonzero(genes.symbol == change.gene)[:1]
+    gene = _gene_index(change.gene, build)
     locus = genes.cds_locus(gene, np.full(len(gene), change.position - 1))
     starts, lengths = _hotspot_loci(build)
     alike = (lengths % 3 == 0) & ((lengths > 0) == (change.length > 0))
     reach = lengths[alike] + change.length
     return bool((abs(starts[alike] - locus[:, None]) <= reach).any())
+
+
+@cache
+def _gene_index(gene: str, build: Build) -> np.ndarray:
+    return np.flatnonzero(transcripts(build).symbol == gene)[:1]
 
 
 @cache

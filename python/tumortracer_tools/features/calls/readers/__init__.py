@@ -7,7 +7,7 @@ import numpy as np
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.formats.vcf.file import check_bgzip_end, is_vcf
 
-from . import table, vcf
+from . import vcf
 from .records import CallFile
 
 
@@ -23,6 +23,8 @@ def read_calls(
     if is_vcf(path):
         file = vcf.read(path, tumor_column, coding_only, by_filter)
     else:
+        from . import table  # slow to import
+
         check_bgzip_end(path)
         file = table.read(path, tumor_column)
     _check_positions(file)

@@ -24,7 +24,7 @@ workflow PIPELINE {
     sheet = optionalFile(params.input)
     fasta = optionalFile(params.fasta)
     entries = sheet
-        ? readSampleSheet(sheet, inputKinds())
+        ? readSampleSheet(sheet, inputKinds(), params.spectrum as Boolean, params.assay)
         : readSarekResults(optionalFile(params.sarek_results))
     settings = [
         build: params.build ?: (fasta ? buildOf(fasta) : null),
@@ -33,6 +33,7 @@ workflow PIPELINE {
         spectrum: optionalFile(params.spectrum),
         germline_resource: optionalFile(params.germline_resource),
         batch_size: params.batch_size,
+        alterations: channel.fromList(ofKind(entries, 'alterations')),
     ]
     if (!settings.build && entries.any { entry -> entry[0] == 'segments' }) {
         error('Segments do not show their genome build: give --build GRCh37 or --build GRCh38, or a --fasta with its .fai index')
@@ -83,7 +84,7 @@ def ofKind(entries, kind) {
 // Shows at once if a misspelt column or a missing folder left a kind of input out.
 def inventory(entries) {
     def counts = inputKinds().collect { kind ->
-        def ids = entries.findAll { entry -> entry[0] == kind }.collect { entry -> entry[1].id }
+        def ids = entries.findAll { entry -> entry[0] == kind && entry[2] }.collect { entry -> entry[1].id }
         "${ids.toSet().size()} with ${kind}"
     }
     return "Tumours: ${counts.join(', ')}"

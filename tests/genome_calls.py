@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tumortracer_tools import load_model
 from tumortracer_tools.genome.builds import CHROMOSOMES, chromosome_lengths
 from tumortracer_tools.genome.substitutions import CONTEXTS
 
@@ -42,4 +43,15 @@ def write_genome_vcf(path, calls, source="Mutect2\n##source=FilterMutectCalls"):
         for c in calls.itertuples()
     )
     path.write_text(f"##fileformat=VCFv4.2\n##source={source}\n{HEADER}" + "".join(lines))
+    return path
+
+
+def write_spectra(path, **sites):
+    """An SBS96 matrix, in which each sample has the usual spectrum of its site."""
+    usual = load_model().manifest.profiles["genome_spectrum"]
+    counts = {
+        name: [round(20_000 * share) for share in usual[site]["shares"]]
+        for name, site in sites.items()
+    }
+    pd.DataFrame(counts, pd.Index(CONTEXTS, name="MutationType")).to_csv(path, sep="\t")
     return path

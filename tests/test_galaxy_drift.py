@@ -15,8 +15,7 @@ TOOLS = Path(__file__).resolve().parents[1] / "galaxy" / "tools"
 MACROS = ElementTree.parse(TOOLS / "macros.xml").getroot()
 TOKENS = {token.get("name"): token.text for token in MACROS.iter("token")}
 
-# `run` takes a printed report itself.
-UNWRAPPED = {"alterations-to-features", "example", "merge", "toome-study"}
+UNWRAPPED = {"example", "merge", "toome-study"}
 WRAPPED = [name for name in COMMANDS if name not in UNWRAPPED]
 # The tool passes these itself, so the form has no field for them.
 SET_BY_TOOL = {
@@ -72,7 +71,7 @@ def read_options(name):
 
 def test_every_command_has_a_tool():
     tools = {path.stem.replace("_", "-") for path in TOOLS.glob("*.xml")} - {"macros"}
-    assert tools == set(WRAPPED)
+    assert tools == {*WRAPPED, "printed-report"}  # a short form for `run`
 
 
 def test_tools_and_workflows_have_the_package_version():

@@ -28,15 +28,15 @@ DEPENDENCIES = {
     )
 }
 
-# The pipeline itself does what `run` does; a study is no step of a pipeline, and no pipeline
-# writes a printed report.
-WITHOUT_MODULE = {"alterations-to-features", "example", "run", "toome-study"}
+# The pipeline itself does what `run` does, and a study is no step of a pipeline.
+WITHOUT_MODULE = {"example", "run", "toome-study"}
 NOT_EXPOSED = {
     # The sheet behind --files names the samples, with their assays and tumour columns.
     "call-to-features": {"--sample", "--samples", "--tumor-column", "--pool"},
     "cn-to-genes": {"--sample", "--samples", "--tumor-column"},
     "expr-to-features": {"--sample", "--samples"},
     "fusions-to-features": {"--sample", "--tumor-column"},
+    "alterations-to-features": {"--sample"},
     # The sheet behind --samples carries these.
     "predict": {f"--{name.replace('_', '-')}" for name in CLINICAL},
     "train": {"--held-out-dir"},

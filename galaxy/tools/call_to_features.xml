@@ -1,5 +1,5 @@
 <tool id="tumortracer_call_to_features" name="TumorTracer call-to-features" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>summarises somatic calls to find a tissue of origin</description>
+    <description>summarises somatic variants to find a tissue of origin</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -29,16 +29,16 @@ tumortracer call-to-features
 --output '$output'
     ]]></command>
     <inputs>
-        <param name="inputs" type="data" format="@CALL_FORMATS@" multiple="true" label="Somatic calls" help="VCF, MAF or a caller's own table, plain or compressed."/>
+        <param name="inputs" type="data" format="@CALL_FORMATS@" multiple="true" label="Somatic variants" help="VCF, MAF or a caller's own table, plain or compressed."/>
         <expand macro="naming">
-            <param name="indels" type="data" format="@CALL_FORMATS@" multiple="true" optional="true" label="Indels, if they are in files of their own" help="Strelka and VarScan write them apart. Each must have the same name as its tumour's calls."/>
+            <param name="indels" type="data" format="@CALL_FORMATS@" multiple="true" optional="true" label="Indels, if they are in files of their own" help="Strelka and VarScan write them apart. Each must have the same name as its tumour's other file."/>
         </expand>
         <expand macro="context"/>
-        <param argument="--build" type="select" optional="true" label="Genome build" help="Needed only where neither the calls nor the reference show it.">
+        <param argument="--build" type="select" optional="true" label="Genome build" help="Needed only where neither the variants nor the reference show it.">
             <expand macro="build_choices"/>
         </param>
         <expand macro="assay"/>
-        <expand macro="samples" help="Lists who was sequenced, in a column named sample, so that a tumour without calls is kept. A column named assay may give each one's panel."/>
+        <expand macro="samples" help="Lists who was sequenced, in a column named sample, so that a tumour without variants is kept. A column named assay may give each one's panel."/>
         <expand macro="selection"/>
     </inputs>
     <outputs>
@@ -112,11 +112,11 @@ tumortracer call-to-features
     <help><![CDATA[
 **What it does**
 
-Turns each tumour's somatic mutations into the features that point to its tissue of origin: mutated genes, hotspots such as KRAS G12D, the number of mutations, and their spectrum. The calls need no annotation.
+Turns each tumour's somatic mutations into the features that point to its tissue of origin: mutated genes, hotspots such as KRAS G12D, the number of mutations, and their spectrum. The variants need no annotation. A whole genome also gives its spectrum and density.
 
 **Input**
 
-Somatic calls on GRCh37 or GRCh38, as VCF or MAF, from callers such as Mutect2, Strelka, VarScan, MuSE and VarDict. Use the caller's final, filtered file: inherited variants and artefacts mislead the model. If a gene panel was sequenced, say which.
+Somatic variants on GRCh37 or GRCh38, as VCF or MAF, from callers such as Mutect2, Strelka, VarScan, MuSE and VarDict. Use the caller's final, filtered file: inherited variants and artefacts mislead the model. If a gene panel was sequenced, say which.
 
 @HELP_NAMES@
 

@@ -1,10 +1,11 @@
 <macros>
-    <token name="@TOOL_VERSION@">0.2.0</token>
+    <token name="@TOOL_VERSION@">0.3.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
     <token name="@CALL_FORMATS@">vcf,vcf_bgzip,bcf,maf,maf.gz,tabular,tabular.gz,tsv,csv,txt</token>
     <token name="@TABLE_FORMATS@">tabular,tabular.gz,tsv,csv,txt</token>
     <token name="@TABLE_OR_VCF@">tabular,tabular.gz,tsv,csv,txt,vcf,vcf_bgzip</token>
+    <token name="@REPORT_FORMATS@">txt,tabular,tsv,csv,xml</token>
     <token name="@SHEET_FORMATS@">tabular,tsv,csv,txt</token>
 
     <!-- Galaxy's sanitiser would rewrite a name such as O'Neil or Müller, which would then match no
@@ -75,7 +76,7 @@ printf 'sample\tpath\n' > files.tsv &&
     <token name="@LINK_FEATURES@"><![CDATA[
 #set $tables = [dataset for dataset in $features if dataset.ext != 'expression.json']
 #if not $tables
-    $stop('give calls, copy number, expression or fusions')
+    $stop('give variants, copy number, expression, fusions or a printed report')
 #end if
 #for $number, $dataset in enumerate($tables, 1)
     $link('features/%d' % $number, $dataset)
@@ -157,8 +158,7 @@ $selection.pool
     --label-column=$quote(str($label_column))
 #end if
     ]]></token>
-    <token name="@PREDICT_OPTIONS@"><![CDATA[
-@MODEL@
+    <token name="@PATIENT@"><![CDATA[
 #if $sex
     --sex '$sex'
 #end if
@@ -171,16 +171,23 @@ $selection.pool
 #if $clinical.histology
     --histology=$quote(str($clinical.histology))
 #end if
-#if $clinical.stains
-    --stains=$quote(str($clinical.stains))
-#end if
 #if $clinical.excluded_sites
     --excluded-sites=$quote(str($clinical.excluded_sites))
 #end if
-@SAMPLES@
+    ]]></token>
+    <token name="@PDF@"><![CDATA[
 #if 'pdf' in str($reports).split(',')
     --pdf
 #end if
+    ]]></token>
+    <token name="@PREDICT_OPTIONS@"><![CDATA[
+@MODEL@
+@PATIENT@
+#if $clinical.stains
+    --stains=$quote(str($clinical.stains))
+#end if
+@SAMPLES@
+@PDF@
 --threads "\${GALAXY_SLOTS:-1}"
     ]]></token>
 
@@ -212,29 +219,32 @@ $selection.pool
         <option value="GRCh37">GRCh37 (hg19)</option>
         <option value="GRCh38">GRCh38 (hg38)</option>
     </xml>
-    <xml name="assay">
+    <xml name="panels">
+        <option value="IMPACT341">The MSK-IMPACT panel of 341 genes</option>
+        <option value="IMPACT410">The MSK-IMPACT panel of 410 genes</option>
+        <option value="IMPACT468">The MSK-IMPACT panel of 468 genes</option>
+        <option value="IMPACT505">The MSK-IMPACT panel of 505 genes</option>
+        <option value="TSO500">TruSight Oncology 500</option>
+        <option value="FoundationOne">FoundationOne CDx</option>
+        <option value="FMI-T4b">FMI-T4b</option>
+        <option value="FMI-T5a">FMI-T5a</option>
+        <option value="FMI-T7">FMI-T7</option>
+        <option value="FMI-R2">FMI-R2</option>
+        <option value="FMI-sarcoma">FMI-sarcoma</option>
+        <option value="OncoPanel-1">OncoPanel-1</option>
+        <option value="OncoPanel-3">OncoPanel-3</option>
+        <option value="UCSF500">UCSF500</option>
+        <option value="Guardant-73">Guardant-73</option>
+        <option value="GRAIL-508">GRAIL-508</option>
+        <option value="Tempus-xT">Tempus-xT</option>
+    </xml>
+    <xml name="assay" token_unstated="An exome or a whole genome">
         <conditional name="sequenced">
             <param argument="--assay" type="select" label="What was sequenced?" help="A panel must be stated, or its missing genes would be read as unaltered.">
-                <option value="unstated" selected="true">An exome or a whole genome</option>
+                <option value="unstated" selected="true">@UNSTATED@</option>
                 <option value="exome">An exome</option>
                 <option value="genome">A whole genome</option>
-                <option value="IMPACT341">The MSK-IMPACT panel of 341 genes</option>
-                <option value="IMPACT410">The MSK-IMPACT panel of 410 genes</option>
-                <option value="IMPACT468">The MSK-IMPACT panel of 468 genes</option>
-                <option value="IMPACT505">The MSK-IMPACT panel of 505 genes</option>
-                <option value="TSO500">TruSight Oncology 500</option>
-                <option value="FoundationOne">FoundationOne CDx</option>
-                <option value="FMI-T4b">FMI-T4b</option>
-                <option value="FMI-T5a">FMI-T5a</option>
-                <option value="FMI-T7">FMI-T7</option>
-                <option value="FMI-R2">FMI-R2</option>
-                <option value="FMI-sarcoma">FMI-sarcoma</option>
-                <option value="OncoPanel-1">OncoPanel-1</option>
-                <option value="OncoPanel-3">OncoPanel-3</option>
-                <option value="UCSF500">UCSF500</option>
-                <option value="Guardant-73">Guardant-73</option>
-                <option value="GRAIL-508">GRAIL-508</option>
-                <option value="Tempus-xT">Tempus-xT</option>
+                <expand macro="panels"/>
                 <option value="file">Another panel, described in the history</option>
             </param>
             <when value="unstated"/>
@@ -264,7 +274,7 @@ $selection.pool
     </xml>
     <xml name="context">
         <conditional name="context">
-            <param name="source" type="select" label="Reference genome" help="The bases on either side of each mutation give its spectrum, such as that of sunlight or tobacco. Use the genome on which the calls were made.">
+            <param name="source" type="select" label="Reference genome" help="The bases on either side of each mutation give its spectrum, such as that of sunlight or tobacco. Use the genome on which the variants were found.">
                 <option value="cached" selected="true">Use a built-in genome</option>
                 <option value="history">Use a genome from the history</option>
                 <option value="spectrum">None: use a ready-counted spectrum from the history</option>
@@ -281,7 +291,7 @@ $selection.pool
                 <param argument="--reference" type="data" format="fasta,fasta.gz" label="Genome (FASTA)"/>
             </when>
             <when value="spectrum">
-                <param argument="--spectrum" type="data" format="@SHEET_FORMATS@" label="SBS96 matrix" help="As SigProfiler writes it: 96 rows, and a column for each tumour."/>
+                <param argument="--spectrum" type="data" format="@SHEET_FORMATS@" label="SBS96 matrix" help="As SigProfiler writes it: 96 rows, and a column for each tumour. A whole genome's needs no variants beside it."/>
             </when>
             <when value="none"/>
         </conditional>
@@ -302,9 +312,9 @@ $selection.pool
         <param argument="--samples" type="data" format="@SHEET_FORMATS@" optional="true" label="Sample sheet" help="@HELP@"/>
     </xml>
     <xml name="selection">
-        <section name="selection" title="Which calls count" expanded="false" help="By default, the calls that the caller passed as somatic.">
+        <section name="selection" title="Which variants count" expanded="false" help="By default, those that the caller passed as somatic.">
             <expand macro="tumor_column"/>
-            <param argument="--germline-resource" type="data" format="vcf,vcf_bgzip" optional="true" label="Population allele frequencies" help="For calls made without a normal: a VCF such as gnomAD's. As vcf_bgzip it is read by its index, which is far quicker."/>
+            <param argument="--germline-resource" type="data" format="vcf,vcf_bgzip" optional="true" label="Population allele frequencies" help="For a tumour without a matched normal: a VCF such as gnomAD's. As vcf_bgzip it is read by its index, which is far quicker."/>
             <param argument="--pool" type="boolean" truevalue="--pool" falsevalue="" checked="false" label="Pool several regions as one tumour" help="Type the tumour's name above."/>
             <param argument="--min-tumor-af" type="float" min="0" max="1" optional="true" label="Lowest allele fraction in the tumour"/>
             <param argument="--min-tumor-reads" type="integer" min="0" optional="true" label="Fewest variant reads in the tumour"/>
@@ -313,7 +323,7 @@ $selection.pool
         </section>
     </xml>
     <xml name="features">
-        <param name="features" type="data" format="tabular,tabular.gz" multiple="true" label="Feature tables" help="From TumorTracer call-to-features, cn-to-genes, expr-to-features and fusions-to-features. Select every table that you have: they are joined by the tumours' names."/>
+        <param name="features" type="data" format="tabular,tabular.gz" multiple="true" label="Feature tables" help="From TumorTracer call-to-features, cn-to-genes, expr-to-features, fusions-to-features and alterations-to-features. Select every table that you have: they are joined by the tumours' names."/>
     </xml>
     <xml name="model_file">
         <param name="file" type="data" format="zip" label="Model file" help="From TumorTracer train or adapt. When you upload one, set its type to zip."/>
@@ -330,25 +340,38 @@ $selection.pool
     <xml name="seed">
         <param argument="--seed" type="integer" min="0" max="2147483647" value="0" label="Random seed" help="The same inputs and seed give the same model."/>
     </xml>
-    <xml name="predict_inputs" tokens="samples_help">
-        <param argument="--sex" type="select" optional="true" label="Sex of the patient" help="For one tumour; for several, use a sample sheet. It rules out the organs of the other sex.">
+    <xml name="sex">
+        <param argument="--sex" type="select" optional="true" label="Sex of the patient" help="For one tumour. It rules out the organs of the other sex.">
             <option value="female">Female</option>
             <option value="male">Male</option>
         </param>
+    </xml>
+    <xml name="patient">
+        <param argument="--biopsy-site" type="text" optional="true" label="Where the biopsy was taken" help="Such as liver, lymph node or primary."/>
+        <param argument="--age" type="float" min="0" max="120" optional="true" label="Age in years"/>
+        <param argument="--histology" type="text" optional="true" label="Histology" help="Such as adenocarcinoma or squamous."/>
+        <param argument="--excluded-sites" type="text" optional="true" label="Sites that the work-up ruled out" help="Separated by commas, such as lung, breast."/>
+    </xml>
+    <xml name="reports">
+        <param name="reports" type="select" multiple="true" optional="true" display="checkboxes" label="Reports">
+            <option value="pdf" selected="true">A PDF for each tumour, to read in Galaxy</option>
+            <option value="html">Web pages with a cohort overview, to download</option>
+            <option value="multiqc">A summary for MultiQC</option>
+        </param>
+    </xml>
+    <xml name="predict_inputs" tokens="samples_help">
+        <expand macro="sex"/>
         <section name="clinical" title="What else is known" expanded="false" help="For one tumour; for several, use a sample sheet. A text that is not understood is ignored, and the job's messages say so.">
-            <param argument="--biopsy-site" type="text" optional="true" label="Where the biopsy was taken" help="Such as liver, lymph node or primary."/>
-            <param argument="--age" type="float" min="0" max="120" optional="true" label="Age in years"/>
-            <param argument="--histology" type="text" optional="true" label="Histology" help="Such as adenocarcinoma or squamous."/>
-            <param argument="--excluded-sites" type="text" optional="true" label="Sites that the work-up ruled out" help="Separated by commas, such as lung, breast."/>
+            <expand macro="patient"/>
             <param argument="--stains" type="text" optional="true" label="Stains" help="Such as CK7+, CK20-, TTF-1+."/>
         </section>
         <expand macro="samples" help="@SAMPLES_HELP@"/>
         <conditional name="classifier">
             <param argument="--model" type="select" label="Model">
-                <option value="default" selected="true">Default: any mix of calls, copy number, expression and fusions</option>
-                <option value="tumortracer-pm">TumorTracer's published recipe: calls</option>
-                <option value="tumortracer-pm-cn">TumorTracer's published recipe: calls and copy number</option>
-                <option value="toome">TOOme's published recipe: calls and expression</option>
+                <option value="default" selected="true">Default: any mix of inputs</option>
+                <option value="tumortracer-pm">TumorTracer's published recipe: variants</option>
+                <option value="tumortracer-pm-cn">TumorTracer's published recipe: variants and copy number</option>
+                <option value="toome">TOOme's published recipe: variants and expression</option>
                 <option value="history">A model from the history</option>
             </param>
             <when value="default"/>
@@ -359,11 +382,7 @@ $selection.pool
                 <expand macro="model_file"/>
             </when>
         </conditional>
-        <param name="reports" type="select" multiple="true" optional="true" display="checkboxes" label="Reports">
-            <option value="pdf" selected="true">A PDF for each tumour, to read in Galaxy</option>
-            <option value="html">Web pages with a cohort overview, to download</option>
-            <option value="multiqc">A summary for MultiQC</option>
-        </param>
+        <expand macro="reports"/>
     </xml>
 
     <!-- Outputs -->
@@ -376,22 +395,22 @@ $selection.pool
             <yield/>
         </data>
     </xml>
-    <xml name="prediction_table" tokens="name,what">
-        <data name="@NAME@" format="tabular" label="TumorTracer on ${on_string}: @WHAT@">
+    <xml name="prediction_table" tokens="name,what" token_on="${on_string}">
+        <data name="@NAME@" format="tabular" label="TumorTracer on @ON@: @WHAT@">
             <actions>
                 <action name="column_names" type="metadata" default="sample,site,site_probability,cancer_type,type_probability,called,reason,confidence,inputs,model,reason_code,shortlist,group,group_probability"/>
             </actions>
         </data>
     </xml>
-    <xml name="report_outputs">
-        <collection name="pdf" type="list" label="TumorTracer on ${on_string}: reports">
+    <xml name="report_outputs" token_on="${on_string}">
+        <collection name="pdf" type="list" label="TumorTracer on @ON@: reports">
             <discover_datasets pattern="(?P&lt;designation&gt;.+)\.pdf" directory="out/report" format="pdf"/>
             <filter>reports and 'pdf' in reports</filter>
         </collection>
-        <data name="html" format="html" label="TumorTracer on ${on_string}: web pages">
+        <data name="html" format="html" label="TumorTracer on @ON@: web pages">
             <filter>reports and 'html' in reports</filter>
         </data>
-        <data name="multiqc" format="json" from_work_dir="out/report/tumortracer_mqc.json" label="TumorTracer on ${on_string}: MultiQC summary">
+        <data name="multiqc" format="json" from_work_dir="out/report/tumortracer_mqc.json" label="TumorTracer on @ON@: MultiQC summary">
             <filter>reports and 'multiqc' in reports</filter>
         </data>
     </xml>
@@ -412,6 +431,9 @@ Give one dataset, several, or a collection: one job reads them all and writes on
     ]]></token>
     <token name="@HELP_FEATURES@"><![CDATA[
 The output is a feature table with the columns ``sample``, ``feature``, ``value`` and ``note``. Its ``input:`` rows say what was read, kept and dropped. Give it unedited to **TumorTracer predict**, **train** or **adapt**.
+    ]]></token>
+    <token name="@HELP_FINDINGS@"><![CDATA[
+Put each finding on a line of its own, or separate them with commas. These all work: ``KRAS G12D``, ``EGFR exon 19 deletion``, ``CDKN2A/B loss``, ``HER2 amplification``, ``EML4::ALK``, ``TMB 12 muts/Mb``, ``MSS`` and ``ATM V2424G (VUS)``. Give all the findings, since a gene that you leave out counts as normal. A phrase that is not understood stops the job, and the job's message quotes it.
     ]]></token>
     <token name="@HELP_PREDICTIONS@"><![CDATA[
 **Reading the result**

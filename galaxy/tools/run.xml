@@ -11,8 +11,8 @@
 #set $fields = {'calls': $calls, 'indels': $indels, 'segments': $segments, 'genes': $gene_calls, 'expression': $expression, 'fusions': $fusions, 'alterations': $alterations}
 #set $given = [dataset for dataset in $fields.values() if dataset]
 #set $names = [name_of(dataset) for dataset in $given]
-#if not $given
-    $stop('choose calls, copy number, expression or fusions')
+#if not $given and $context.source != 'spectrum'
+    $stop('choose variants, copy number, expression, fusions or a printed report')
 #end if
 ## Galaxy pairs collections by position, so a different order would mix two tumours.
 #if any([dataset._element_identifier for dataset in $given]) and len(set($names)) > 1
@@ -53,7 +53,7 @@ tumortracer run
 #elif $naming.source == 'element' and $names
     --sample=$quote($names[0])
 #end if
-#if $calls or $indels
+#if $calls or $indels or $context.source == 'spectrum'
     @CALL_OPTIONS@
 #end if
 @BUILD@
@@ -64,14 +64,14 @@ tumortracer run
 @KEEP_WEB_PAGES@
     ]]></command>
     <inputs>
-        <param argument="--calls" type="data" format="@CALL_FORMATS@" optional="true" label="Somatic calls" help="VCF, MAF or a caller's own table. Give any one or more of calls, copy number, expression and fusions."/>
+        <param argument="--calls" type="data" format="@CALL_FORMATS@" optional="true" label="Somatic variants" help="VCF, MAF or a caller's own table, from a panel, an exome or a whole genome. Any one of the inputs below will do too."/>
         <param name="indels" type="data" format="@CALL_FORMATS@" optional="true" label="Indels, if they are in a file of their own" help="Strelka and VarScan write them apart."/>
         <param argument="--segments" type="data" format="@TABLE_OR_VCF@" optional="true" label="Copy-number segments"/>
         <param name="gene_calls" type="data" format="@TABLE_OR_VCF@" optional="true" label="Copy number by gene" help="A panel's amplifications and deletions, with or without its segments."/>
         <param argument="--expression" type="data" format="@TABLE_FORMATS@" optional="true" label="Gene expression"/>
         <expand macro="unit"/>
         <param argument="--fusions" type="data" format="@TABLE_OR_VCF@" optional="true" label="Fusions" help="A fusion caller's table, or a VCF of structural variants."/>
-        <param argument="--alterations" type="data" format="txt,tabular,csv,xml" optional="true" label="A printed report's findings" help="In place of calls, copy number and fusions. Say below which panel was sequenced."/>
+        <param argument="--alterations" type="data" format="@REPORT_FORMATS@" optional="true" label="A printed report's findings" help="In place of variants, copy number and fusions. Say below which panel was sequenced. To paste them instead, use the tool TumorTracer on a printed report."/>
         <conditional name="naming">
             <param name="source" type="select" label="How is the tumour named?">
                 <option value="element" selected="true">One tumour: use the first dataset's or collection element's name</option>
@@ -85,7 +85,7 @@ tumortracer run
             <when value="inside"/>
         </conditional>
         <expand macro="context"/>
-        <param argument="--build" type="select" optional="true" label="Genome build" help="Needed for segments without calls, and where neither the calls nor the reference show it.">
+        <param argument="--build" type="select" optional="true" label="Genome build" help="Needed for segments without variants, and where neither the variants nor the reference show it.">
             <expand macro="build_choices"/>
         </param>
         <expand macro="assay"/>
@@ -124,7 +124,7 @@ tumortracer run
                 <param name="source" value="none"/>
             </conditional>
             <assert_stderr>
-                <has_text text="choose calls, copy number, expression or fusions"/>
+                <has_text text="choose variants, copy number"/>
             </assert_stderr>
         </test>
     </tests>
@@ -137,12 +137,14 @@ Names the organ in which a tumour arose, or says that the evidence is too weak f
 
 Any one or more of these, from the same tumour, plain or compressed:
 
-- **Somatic calls** on GRCh37 or GRCh38, as VCF or MAF. Use the caller's final, filtered file. If a gene panel was sequenced, say which.
+- **Somatic variants** on GRCh37 or GRCh38, as VCF or MAF. Use the caller's final, filtered file. If a gene panel was sequenced, say which. A whole genome is recognised by itself.
 - **Copy-number segments**, in SEG format or as written by CNVkit, ASCAT, FACETS, Sequenza, PURPLE, GATK or Control-FREEC.
 - **Gene expression** from RNA-seq, with a row for each gene.
 - **Fusions**, as written by Arriba, STAR-Fusion, TSO500 or Manta.
+- **A whole genome's spectrum**, as SigProfiler's SBS96 matrix. Choose it under *Reference genome*, and say that a whole genome was sequenced.
+- **A printed report's findings**, as text, a table or FoundationOne's XML.
 
-With collections, each tumour is a job of its own, and the collections must have the same names in the same order. For one table of many tumours, use the four feature tools, such as **TumorTracer call-to-features**, then **TumorTracer predict**.
+With collections, each tumour is a job of its own, and the collections must have the same names in the same order. For one table of many tumours, use the feature tools, such as **TumorTracer call-to-features**, then **TumorTracer predict**.
 
 @HELP_PREDICTIONS@
 

@@ -34,3 +34,16 @@
         skin:
           asserts:
             - {that: has_size, min: 10000}
+- doc: A printed report, whose panel and stains are in the sheet
+  job:
+    Printed reports:
+      class: Collection
+      collection_type: list
+      elements:
+        - {class: File, identifier: pancreas, path: ../tools/test-data/pancreas.txt, filetype: txt}
+    Reference genome: simulated
+    Sample sheet: {class: File, path: ../tools/test-data/reports.tsv, filetype: tabular}
+  outputs:
+    Predictions:
+      asserts:
+        - {that: has_line_matching, expression: 'pancreas\tpancreas\t.*alterations.*'}

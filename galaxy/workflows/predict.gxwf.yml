@@ -2,10 +2,11 @@ class: GalaxyWorkflow
 label: "TumorTracer: find the tissue of origin"
 doc: >-
   Names the tissue of origin of each tumour in a collection, with a report for each. Give any
-  one or more of calls, segments, expression and fusions; they are joined by the elements' names.
+  one or more of variants, segments, expression and fusions, or a printed report in place of
+  the DNA. They are joined by the elements' names.
   For research use; not a diagnostic device.
 license: MIT
-release: 0.2.0
+release: 0.3.0
 creator:
   - class: Organization
     name: TumorTracer Tools
@@ -34,6 +35,12 @@ inputs:
     optional: true
     doc: One file of fusions for each tumour.
     position: {left: 0, top: 360}
+  Printed reports:
+    type: collection
+    collection_type: list
+    optional: true
+    doc: One file of findings for each tumour. The sample sheet must name its panel in assay.
+    position: {left: 0, top: 840}
   Reference genome:
     type: string
     doc: The built-in genome on which the calls were made.
@@ -49,8 +56,8 @@ inputs:
     type: data
     optional: true
     doc: >-
-      Every tumour to use, in the column sample, with any of sex, biopsy_site, age, histology and
-      excluded_sites. A gene panel must be named in assay.
+      Every tumour to use, in the column sample, with any of sex, biopsy_site, age, histology,
+      excluded_sites and stains. A gene panel must be named in assay.
     position: {left: 0, top: 720}
 outputs:
   Predictions:
@@ -62,7 +69,7 @@ outputs:
 steps:
   call-to-features:
     tool_id: tumortracer_call_to_features
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Skipped when there are no calls.
     when: $([].concat(inputs.inputs).some(Boolean))
     in:
@@ -85,7 +92,7 @@ steps:
     position: {left: 320, top: 0}
   cn-to-genes:
     tool_id: tumortracer_cn_to_genes
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Skipped when there are no segments.
     when: $([].concat(inputs.inputs).some(Boolean))
     in:
@@ -100,7 +107,7 @@ steps:
     position: {left: 320, top: 320}
   expr-to-features:
     tool_id: tumortracer_expr_to_features
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Skipped when there is no expression.
     when: $([].concat(inputs.inputs).some(Boolean))
     in:
@@ -112,7 +119,7 @@ steps:
     position: {left: 320, top: 580}
   fusions-to-features:
     tool_id: tumortracer_fusions_to_features
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Skipped when there are no fusions.
     when: $([].concat(inputs.inputs).some(Boolean))
     in:
@@ -124,13 +131,26 @@ steps:
       sequenced: {assay: unstated}
       tumor_column: null
     position: {left: 320, top: 780}
+  alterations-to-features:
+    tool_id: tumortracer_alterations_to_features
+    tool_version: 0.3.0+galaxy0
+    doc: Skipped when there are no printed reports.
+    when: $([].concat(inputs.inputs).some(Boolean))
+    in:
+      inputs: Printed reports
+      build: Genome build
+      samples: Sample sheet
+    state:
+      naming: {source: element, keep_going: false}
+      sequenced: {assay: unstated}
+    position: {left: 320, top: 1020}
   predict:
     tool_id: tumortracer_predict
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: One table for all the tumours, and a report for each.
     in:
       features:
-        source: [call-to-features/output, cn-to-genes/output, expr-to-features/output, fusions-to-features/output]
+        source: [call-to-features/output, cn-to-genes/output, expr-to-features/output, fusions-to-features/output, alterations-to-features/output]
       samples: Sample sheet
     state:
       sex: null

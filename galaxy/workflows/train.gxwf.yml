@@ -5,7 +5,7 @@ doc: >-
   any one or more of calls, segments, expression and fusions, each as one file for the whole cohort.
   For research use; not a diagnostic device.
 license: MIT
-release: 0.2.0
+release: 0.3.0
 creator:
   - class: Organization
     name: TumorTracer Tools
@@ -64,7 +64,7 @@ outputs:
 steps:
   call-to-features:
     tool_id: tumortracer_call_to_features
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Skipped when there are no calls.
     when: $([].concat(inputs.inputs).some(Boolean))
     in:
@@ -87,7 +87,7 @@ steps:
     position: {left: 320, top: 0}
   cn-to-genes:
     tool_id: tumortracer_cn_to_genes
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Skipped when there are no segments.
     when: $([].concat(inputs.inputs).some(Boolean))
     in:
@@ -102,7 +102,7 @@ steps:
     position: {left: 320, top: 320}
   expr-to-features:
     tool_id: tumortracer_expr_to_features
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Skipped when there is no expression.
     when: $([].concat(inputs.inputs).some(Boolean))
     in:
@@ -114,7 +114,7 @@ steps:
     position: {left: 320, top: 580}
   fusions-to-features:
     tool_id: tumortracer_fusions_to_features
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Skipped when there are no fusions.
     when: $([].concat(inputs.inputs).some(Boolean))
     in:
@@ -128,7 +128,7 @@ steps:
     position: {left: 320, top: 780}
   train:
     tool_id: tumortracer_train
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Fits the model, and predicts each patient from the others.
     in:
       features:
@@ -145,7 +145,7 @@ steps:
     position: {left: 640, top: 280}
   evaluate:
     tool_id: tumortracer_evaluate
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     doc: Scores the held-out predictions.
     in:
       predictions: train/held_out

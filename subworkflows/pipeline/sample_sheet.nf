@@ -1,12 +1,12 @@
 // Reads the sample sheet before any task starts, and names the line of each fault.
 
-include { clinicalKeys } from '../tissueoforigin/tumortracer_features/main'
+include { clinicalKeys ; isGenome } from '../tissueoforigin/tumortracer_features/main'
 include { nameOrFile ; resolvePath ; stagingFault } from './paths'
 
-// Returns [kind, meta, file] for each file in the sheet.
-def readSampleSheet(sheet, kinds) {
+// Returns [kind, meta, file] for each file in the sheet. With a spectrum, a genome needs no file.
+def readSampleSheet(sheet, kinds, has_spectrum, default_assay) {
     def lines = sheet.getText('UTF-8').replace('\uFEFF', '').readLines()
-    def header = findHeader(lines, kinds, sheet)
+    def header = findHeader(lines, kinds, has_spectrum, sheet)
     def rows = lines.withIndex(1).drop(header.number).collect { line, number -> [number, splitCells(line, header.delimiter)] }.findAll { _number, cells -> cells.any() }
     if (!rows) {
         error("${sheet} has a header but no rows")
@@ -26,9 +26,10 @@ def readSampleSheet(sheet, kinds) {
             columns: row.subMap(others).findAll { _name, cell -> cell },
         ] + row.subMap(clinicalKeys()).findAll { _key, cell -> !isUnknown(cell) }
         def files = kinds.findAll { kind -> !isBlank(row[kind]) }.collectEntries { kind -> [kind, resolvePath(row[kind], sheet.parent)] }
-        def own = layoutFaults(cells, header) ?: rowFaults(row, meta, files) + conflicts(meta, files, seen)
+        def has_input = files || (has_spectrum && isGenome(meta.assay ?: default_assay))
+        def own = layoutFaults(cells, header) ?: rowFaults(row, meta, files, has_input) + conflicts(meta, files, seen)
         faults.addAll(own.collect { fault -> "line ${number}${meta.id ? " (${meta.id})" : ''}: ${fault}" })
-        files.collect { kind, path -> [kind, meta, path] }
+        (files ?: [calls: []]).collect { kind, path -> [kind, meta, path] }
     }
     if (faults) {
         error("Check the sample sheet ${sheet}:\n  ${faults.take(20).join('\n  ')}${faults.size() > 20 ? "\n  and ${faults.size() - 20} more" : ''}")
@@ -43,7 +44,7 @@ def layoutFaults(cells, header) {
     return cells.drop(header.names.size()).any() ? ["has ${cells.size()} cells, but the header has ${header.names.size()}"] : []
 }
 
-def rowFaults(row, meta, files) {
+def rowFaults(row, meta, files, has_input) {
     def faults = (meta.assay instanceof Path ? files + [assay: meta.assay] : files).collect { column, path ->
         def fault = stagingFault(path)
         fault ? "${column} '${row[column]}' ${fault}" : null
@@ -51,7 +52,7 @@ def rowFaults(row, meta, files) {
     return (faults + [
         meta.id ? null : 'has no sample name',
         meta.id.find(/[\p{Cntrl}\uFFFD]/) ? 'has an unreadable character in the sample name; save the sheet as UTF-8' : null,
-        files ? null : 'has no calls, segments, expression or fusions',
+        has_input ? null : 'has no calls, segments, expression, fusions or alterations',
         meta.sex != null ? null : "the sex '${row.sex}' is not female, male, F, M, XX, XY or unknown",
     ]).findAll()
 }
@@ -62,11 +63,14 @@ def conflicts(meta, files, seen) {
     return given.findAll { key, value -> seen.get([meta.id, key], value) != value }.collect { key, _value -> "differs in ${key} from an earlier line of this sample" }
 }
 
-def findHeader(lines, kinds, sheet) {
+def findHeader(lines, kinds, has_spectrum, sheet) {
     def candidates = lines.take(100).withIndex(1).collectMany { line, number ->
         ['\t', ',', ';'].collect { delimiter -> [number: number, delimiter: delimiter, names: columnNames(splitCells(line, delimiter))] }
     }
     def header = candidates.find { candidate -> 'sample' in candidate.names && candidate.names.intersect(kinds) }
+    if (!header && has_spectrum) {
+        header = candidates.findAll { candidate -> 'sample' in candidate.names }.max { candidate -> candidate.names.size() }
+    }
     if (!header) {
         error("${sheet} needs a header with the column sample, and at least one of ${kinds.join(', ')}. It must be CSV or TSV, in UTF-8.")
     }

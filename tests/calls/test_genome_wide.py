@@ -213,3 +213,15 @@ def test_a_matrix_alone_must_be_said_to_be_a_genomes(matrix):
 def test_a_list_of_drivers_does_not_pass_for_a_genomes_calls(matrix):
     cohort = featurize(coding(4), spectrum=matrix, assay="genome")
     assert "too few for a genome" in info(cohort).problems[0]
+
+
+def test_a_sheet_of_files_takes_a_genomes_spectrum_by_name(matrix, tmp_path):
+    (tmp_path / "drivers.txt").write_text("BRAF V600E")
+    sheet = tmp_path / "files.csv"
+    sheet.write_text("sample,assay,alterations\nt,genome,drivers.txt\nu,TSO500,drivers.txt\n")
+    cohort = tt.featurize(files=sheet, spectrum=matrix)
+    assert list(cohort.tables["genome_spectrum"].samples) == ["t"]
+    # The sheet may be one batch of a cohort, in which another tumour has this spectrum.
+    sheet.write_text("sample,assay,alterations\nu,genome,drivers.txt\n")
+    with pytest.raises(tt.InputError, match="it has 't', they have 'u'"):
+        tt.featurize(files=sheet, spectrum=matrix)

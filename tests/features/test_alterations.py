@@ -169,3 +169,14 @@ def test_a_listed_sample_without_rows_has_no_finding(table):
 def test_an_incomplete_or_contradictory_report_is_refused(table, text, options, message):
     with pytest.raises(tt.InputError, match=message):
         table(text, **options)
+
+
+def test_a_numbered_finding_is_no_comment():
+    assert features("# from the vendor\n#1 KRAS G12D\n#2: MSS") == features("KRAS G12D, MSS")
+
+
+def test_a_shared_table_does_not_lend_its_only_samples_findings(tmp_path):
+    (tmp_path / "table.csv").write_text("sample,gene,alteration\na,KRAS,G12D\n")
+    (tmp_path / "files.csv").write_text("sample,alterations\na,table.csv\nb,table.csv\n")
+    read = tt.featurize(files=tmp_path / "files.csv", assay="TSO500").tables["alterations"]
+    assert (list(read.samples), set(read.rows["sample"])) == (["a", "b"], {"a"})

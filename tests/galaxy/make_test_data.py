@@ -1,4 +1,4 @@
-"""Write galaxy/tools/test-data, all of it simulated: python tests/galaxy/make_test_data.py"""
+"""Write galaxy/tools/test-data, all simulated: run `python -m galaxy.make_test_data` in tests"""
 
 import gzip
 import shutil
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pysam
 
+from genome_calls import genome, write_spectra
 from tumortracer_tools import example
 from tumortracer_tools.cli import main
 from tumortracer_tools.genome.builds import chromosome_lengths
@@ -32,6 +33,13 @@ def write_tumours(scratch):
     (DATA / "fusions.tsv").write_text("sample\tgene1\tgene2\ncolon\tPTPRK\tRSPO3\n")
     (DATA / "colon.genes.tsv").write_text("Hugo_Symbol\tC1\nERBB2\t2\nCDKN2A\t0\nMYC\t0\n")
     (DATA / "panel.txt").write_text("APC\nBRAF\nKRAS\nMYC\n")
+
+
+def write_reports_and_genomes():
+    (DATA / "pancreas.txt").write_text("KRAS G12D, TP53 R175H, CDKN2A/B loss, SMAD4 R361H\n")
+    (DATA / "reports.tsv").write_text("sample\tassay\tstains\npancreas\tFoundationOne\tCK7+\n")
+    write_spectra(DATA / "spectrum.tsv", pancreas="pancreas")
+    write_gzip("genome.tsv.gz", genome(600, "whole").to_csv(sep="\t", index=False).encode())
 
 
 def write_germline_resource(scratch):
@@ -84,6 +92,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         write_tumours(Path(folder))
         write_reference()
+        write_reports_and_genomes()
         write_germline_resource(Path(folder))
         write_cohort(Path(folder))
         write_results(Path(folder))

@@ -6,6 +6,7 @@ import io
 import pytest
 
 from galaxy.history import DATA
+from tumortracer_tools.genome.genes import gene_list
 
 pytestmark = pytest.mark.galaxy
 
@@ -47,6 +48,70 @@ def test_one_step_equals_the_command_line(history, cli, tmp_path, tool):
     with history.client.open(f"datasets/{pdf['id']}/display?preview=true") as shown:
         assert shown.headers["content-type"] == "application/pdf"
         assert shown.read().startswith(b"%PDF")
+
+
+def test_pasted_findings_and_stains_equal_the_command_line(history, cli, tmp_path):
+    findings = (
+        "KRAS G12D\r\nTP53 R175H; CDKN2A/B loss\r\n\r\nTP53 splice site 376-1G>A\r\nAPC R1450*"
+    )
+    stains = ["CK7+", "CK20-", "ER 90%", f"${{1 / 0}} {ODD_NAMES[0]}"]
+    inputs = {"findings": findings, "assay": "TSO500", "stains": "\r\n".join(stains)}
+    inputs |= {"sex": "male", "clinical|biopsy_site": "liver", "sample": ODD_NAMES[0]}
+    job = history.run("printed_report", inputs)
+
+    (tmp_path / "typed.txt").write_text(findings)
+    options = ["--assay=TSO500", "--sex=male", "--biopsy-site=liver", f"--sample={ODD_NAMES[0]}"]
+    options += [f"--stains={stain}" for stain in stains]
+    cli("run", "--alterations", tmp_path / "typed.txt", *options, "--outdir", tmp_path)
+    assert history.output(job, "predictions") == (tmp_path / "predictions.tsv").read_bytes()
+    [pdf] = history.elements(job, "pdf").values()
+    assert history.client.content(pdf).startswith(b"%PDF")
+
+
+def test_a_pasted_panel_equals_a_file_of_its_genes(history, cli, tmp_path):
+    genes = sorted(gene_list("IMPACT341"))[::2]
+    inputs = {"findings": (DATA / "pancreas.txt").read_text(), "reports": None}
+    job = history.run("printed_report", inputs | {"assay": "genes.txt", "genes": ", ".join(genes)})
+
+    (tmp_path / "genes.txt").write_text("\n".join(genes))
+    options = ["--assay", tmp_path / "genes.txt", "--sample=tumour", "--outdir", tmp_path]
+    cli("run", "--alterations", DATA / "pancreas.txt", *options)
+    assert history.output(job, "predictions") == (tmp_path / "predictions.tsv").read_bytes()
+
+
+def test_pasted_findings_need_a_panel_and_known_words(history):
+    with pytest.raises(RuntimeError, match="Choose the panel"):
+        history.run("printed_report", {"findings": "KRAS G12D"})
+    inputs = {"findings": "KRAS G12D\nKRAS ${1 / 0} $HOME é", "assay": "TSO500"}
+    assert "$HOME é" in history.run("printed_report", inputs, state="error")["stderr"]
+
+
+@pytest.mark.parametrize(
+    ("files", "used"),
+    [
+        ({"calls": "genome.tsv.gz"}, "calls+genome_spectrum"),
+        ({"spectrum": "spectrum.tsv"}, "genome_spectrum"),
+        (
+            {"spectrum": "spectrum.tsv", "alterations": "pancreas.txt"},
+            "genome_spectrum+alterations",
+        ),
+    ],
+)
+def test_a_genome_equals_the_command_line(history, cli, tmp_path, files, used):
+    inputs = {
+        kind.replace("spectrum", "context|spectrum"): history.files[name]
+        for kind, name in files.items()
+    }
+    inputs |= {"context|source": "spectrum" if "spectrum" in files else "none"}
+    inputs |= {"sequenced|assay": "genome", "build": "GRCh37", "naming|source": "inside"}
+    job = history.run("run", inputs | {"clinical|stains": "CK7+, CK20-", "reports": None})
+
+    options = [f"--{kind}={DATA / name}" for kind, name in files.items()]
+    options += ["--assay=genome", "--build=GRCh37", "--stains=CK7+, CK20-"]
+    cli("run", *options, "--outdir", tmp_path)
+    predictions = history.output(job, "predictions")
+    assert predictions == (tmp_path / "predictions.tsv").read_bytes()
+    assert column(predictions, "inputs")[0].startswith(used)
 
 
 def test_training_and_using_a_model_equals_the_command_line(history, cli, tmp_path, monkeypatch):

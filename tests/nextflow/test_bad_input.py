@@ -37,7 +37,7 @@ def test_every_fault_of_a_sheet_is_named_with_its_line(tmp_path):
         "line 4 (b): calls 'absent.vcf' does not exist",
         "line 5: has no sample name",
         "line 6 (c): the sex '1' is not female, male, F, M, XX, XY or unknown",
-        "line 7 (d): has no calls, segments, expression or fusions",
+        "line 7 (d): has no calls, segments, expression, fusions or alterations",
         "line 8 (a): differs in sex from an earlier line of this sample",
         "line 9 (e): calls '$HOME.vcf' has '$' in its path, which Nextflow cannot stage; "
         "rename or link it",

@@ -159,6 +159,11 @@ def remembering_last(function: Callable[[*Arguments], Result]) -> Callable[[*Arg
     return call
 
 
+def has_files(path: Path, kind: Kind) -> bool:
+    sheet = read_sheet(path)
+    return "path" in sheet or (kind in sheet and bool((sheet[kind] != "").any()))
+
+
 def read_files_sheet(path: Path, kind: Kind) -> list[SampleFiles]:
     """The files stand in the column `path`, or else in one named after the kind."""
     sheet = read_sheet(path)

@@ -77,11 +77,13 @@ def _feature_tables(
     kinds = [kind for kind, files in paths.items() if files]
     if kinds and options.files:
         raise InputError("give either input files or --files SHEET")
-    kinds = _kinds_in_sheet(options.files) if options.files else kinds
+    kinds = _kinds_in_sheet(options.files, bool(options.spectrum)) if options.files else kinds
     has_calls = "calls" in kinds
-    if options.spectrum and not (has_calls or options.files):
+    if options.spectrum and not has_calls:
         needs_it = not kinds or "alterations" in kinds
-        if str(options.assay).lower() == "genome" or (options.samples and needs_it):
+        if str(options.assay).lower() == "genome" or (
+            needs_it and (options.samples or options.files)
+        ):
             kinds.insert(0, "calls")
         elif needs_it:
             raise InputError("--spectrum needs --calls, or --assay genome if it is a genome's")
@@ -114,10 +116,10 @@ def _feature_tables(
     return tables
 
 
-def _kinds_in_sheet(path: Path) -> list[Kind]:
+def _kinds_in_sheet(path: Path, has_spectrum: bool) -> list[Kind]:
     sheet = read_sheet(path)
     kinds = [kind for kind in FILE_KINDS if kind in sheet and (sheet[kind] != "").any()]
-    if "path" in sheet or not kinds:
+    if "path" in sheet or not (kinds or has_spectrum):
         raise InputError(
             f"must give its files in columns named {', '.join(FILE_KINDS)}, and none named path",
             path,

@@ -9,7 +9,7 @@ workflow TUMORTRACER {
     ch_expression // [ meta, file ]
     ch_fusions // [ meta, file or files ]
     ch_reference // [ meta, fasta, index ], or an empty channel
-    settings // map of build, assay, spectrum, germline_resource, model and batch_size, each optional
+    settings // map of build, assay, spectrum, germline_resource, model, batch_size and a channel of alterations, each optional
 
     main:
     TUMORTRACER_FEATURES(ch_calls, ch_segments, ch_expression, ch_fusions, ch_reference, settings)

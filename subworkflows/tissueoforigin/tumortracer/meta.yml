@@ -1,6 +1,6 @@
 name: tumortracer
-description: Name each tumour's tissue of origin from whichever of calls, segments, expression and
-  fusions it has
+description: Name each tumour's tissue of origin from whichever of calls, segments, expression,
+  fusions and a printed report it has
 keywords:
 - cancer
 - tissue of origin
@@ -25,7 +25,7 @@ input:
     description: '[ meta, fasta, index ], or an empty channel'
 - settings:
     description: Map of build, assay, spectrum, germline_resource, model and batch_size, each optional. Segments need
-      build
+      build. Its `alterations` may be a channel of [ meta, file ], for printed reports
 output:
 - predictions:
     description: '[ meta, predictions.tsv ], with one row a tumour'

@@ -2,6 +2,7 @@ include { TUMORTRACER_CALLTOFEATURES } from '../../../modules/tissueoforigin/tum
 include { TUMORTRACER_CNTOGENES } from '../../../modules/tissueoforigin/tumortracer/cntogenes/main'
 include { TUMORTRACER_EXPRTOFEATURES } from '../../../modules/tissueoforigin/tumortracer/exprtofeatures/main'
 include { TUMORTRACER_FUSIONSTOFEATURES } from '../../../modules/tissueoforigin/tumortracer/fusionstofeatures/main'
+include { TUMORTRACER_ALTERATIONSTOFEATURES } from '../../../modules/tissueoforigin/tumortracer/alterationstofeatures/main'
 
 // Tumours go in batches, so that one start of Python serves many.
 workflow TUMORTRACER_FEATURES {
@@ -11,7 +12,7 @@ workflow TUMORTRACER_FEATURES {
     ch_expression // [ meta, file ]
     ch_fusions // [ meta, file or files ]
     ch_reference // [ meta, fasta, index ], or an empty channel
-    settings // map of build, assay, spectrum, germline_resource and batch_size, each optional
+    settings // map of build, assay, spectrum, germline_resource, batch_size and a channel of alterations, each optional
 
     main:
     ch_batches = ch_calls
@@ -19,42 +20,46 @@ workflow TUMORTRACER_FEATURES {
         .mix(ch_segments.map { meta, files -> ['segments', meta, files] })
         .mix(ch_expression.map { meta, files -> ['expression', meta, files] })
         .mix(ch_fusions.map { meta, files -> ['fusions', meta, files] })
-        .filter { entry -> [entry[2]].flatten().any() }
+        .mix(settings.getOrDefault('alterations', channel.empty()).map { meta, files -> ['alterations', meta, files] })
         .toList()
         .flatMap { entries -> makeBatches(entries, settings) }
 
     TUMORTRACER_CALLTOFEATURES(
-        ch_batches.map { batch -> moduleInput(batch, 'calls', ['id', 'tumor_column', 'assay']) }.filter { input -> input[1] as Boolean },
+        ch_batches.map { batch -> moduleInput(batch, 'calls') }.filter { input -> input[2] as Boolean },
         ch_reference.toList().map { references -> references ? references[0] : [[:], [], []] },
         settings.spectrum ?: [],
         settings.build ?: [],
         settings.germline_resource ? [[id: 'germline'], settings.germline_resource, indexesBeside(settings.germline_resource, ['tbi', 'csi'])] : [[:], [], []],
     )
     TUMORTRACER_CNTOGENES(
-        ch_batches.map { batch -> moduleInput(batch, 'segments', ['id', 'assay']) }.filter { input -> input[1] as Boolean },
+        ch_batches.map { batch -> moduleInput(batch, 'segments') }.filter { input -> input[2] as Boolean },
         settings.build ?: [],
     )
     TUMORTRACER_EXPRTOFEATURES(
-        ch_batches.map { batch -> moduleInput(batch, 'expression', ['id']).take(3) }.filter { input -> input[1] as Boolean }
+        ch_batches.map { batch -> moduleInput(batch, 'expression').take(3) }.filter { input -> input[2] as Boolean }
     )
     TUMORTRACER_FUSIONSTOFEATURES(
-        ch_batches.map { batch -> moduleInput(batch, 'fusions', ['id', 'assay']) + [batch.fusion_cohort] }.filter { input -> input[1] as Boolean },
+        ch_batches.map { batch -> moduleInput(batch, 'fusions') + [batch.cohorts.fusions] }.filter { input -> input[2] as Boolean },
+        settings.build ?: [],
+    )
+    TUMORTRACER_ALTERATIONSTOFEATURES(
+        ch_batches.map { batch -> moduleInput(batch, 'alterations') + [batch.cohorts.alterations] }.filter { input -> input[2] as Boolean },
         settings.build ?: [],
     )
 
     // Knowing how many tables a batch has lets it go on without waiting for the others.
     ch_features = TUMORTRACER_CALLTOFEATURES.out.features
-        .mix(TUMORTRACER_CNTOGENES.out.features, TUMORTRACER_EXPRTOFEATURES.out.features, TUMORTRACER_FUSIONSTOFEATURES.out.features)
+        .mix(TUMORTRACER_CNTOGENES.out.features, TUMORTRACER_EXPRTOFEATURES.out.features, TUMORTRACER_FUSIONSTOFEATURES.out.features, TUMORTRACER_ALTERATIONSTOFEATURES.out.features)
         .combine(ch_batches.map { batch -> [[id: batch.id], batch] }, by: 0)
         .map { meta, table, batch ->
-            def count = inputKinds().count { kind -> batch.tumours.any { tumour -> tumour[kind] } }
+            def count = inputKinds().count { kind -> moduleInput(batch, kind)[2] }
             [groupKey(meta.id, count as Integer), table, batch.tumours.collect { tumour -> tumour.context }]
         }
         .groupTuple()
         .map { id, tables, samples -> [[id: id.toString()], tables.sort(false) { table -> table.name }, samples[0]] }
 
     ch_version = TUMORTRACER_CALLTOFEATURES.out.versions_tumortracer
-        .mix(TUMORTRACER_CNTOGENES.out.versions_tumortracer, TUMORTRACER_EXPRTOFEATURES.out.versions_tumortracer, TUMORTRACER_FUSIONSTOFEATURES.out.versions_tumortracer)
+        .mix(TUMORTRACER_CNTOGENES.out.versions_tumortracer, TUMORTRACER_EXPRTOFEATURES.out.versions_tumortracer, TUMORTRACER_FUSIONSTOFEATURES.out.versions_tumortracer, TUMORTRACER_ALTERATIONSTOFEATURES.out.versions_tumortracer)
         .first()
 
     emit:
@@ -63,12 +68,16 @@ workflow TUMORTRACER_FEATURES {
 }
 
 def inputKinds() {
-    return ['calls', 'segments', 'expression', 'fusions']
+    return ['calls', 'segments', 'expression', 'fusions', 'alterations']
 }
 
 // What `meta` may say of the patient, besides the sex.
 def clinicalKeys() {
     return ['biopsy_site', 'age', 'histology', 'excluded_sites', 'stains', 'patient']
+}
+
+def isGenome(assay) {
+    return assay.toString().equalsIgnoreCase('genome')
 }
 
 def indexesBeside(path, endings) {
@@ -79,22 +88,28 @@ def indexesBeside(path, endings) {
 def makeBatches(entries, settings) {
     def tumours = entries
         .groupBy { entry -> entry[1].id.toString().trim().replaceAll(/\s+/, ' ') }
-        .collect { id, own -> joinEntries(id, own, settings.assay) }
-    // A cohort's table of fusions shows by silence who has none, so a batch must know who else it covers.
-    def covered = tumours.collectMany { tumour -> tumour.fusions.collect { path -> [path, tumour.id] } }.groupBy { pair -> pair[0] }
+        .collect { id, own -> joinEntries(id, own, settings) }
+        .findAll { tumour -> tumour.only_spectrum || inputKinds().any { kind -> tumour[kind] } }
+    // A cohort's table of these shows by silence who has none, so a batch must know who else it covers.
+    def covered = ['fusions', 'alterations'].collectEntries { kind ->
+        [kind, tumours.collectMany { tumour -> tumour[kind].collect { path -> [path, tumour.id] } }.groupBy { pair -> pair[0] }]
+    }
     // A task stages one assay file, so tumours with different ones never share a batch.
     return tumours
         .groupBy { tumour -> tumour.assay_file }
         .collectMany { assay_file, group ->
             def name = assay_file ? "batch_${assay_file.toUriString().md5().take(8)}_" : 'batch_'
             splitByHash(group, (settings.batch_size ?: 100) as Integer, '').collect { bits, members ->
-                def cohort = members.collectMany { tumour -> tumour.fusions }.toSet().collectMany { path -> covered[path] }.collect { pair -> pair[1] }
-                [id: "${name}1${bits}".toString(), assay_file: assay_file ?: [], tumours: members, fusion_cohort: cohort.toSet().sort()]
+                def cohorts = covered.collectEntries { kind, by_path ->
+                    def pairs = members.collectMany { tumour -> tumour[kind] }.toSet().collectMany { path -> by_path[path] }
+                    [kind, pairs.collect { pair -> pair[1] }.toSet().sort()]
+                }
+                [id: "${name}1${bits}".toString(), assay_file: assay_file ?: [], tumours: members, cohorts: cohorts]
             }
         }
 }
 
-def joinEntries(id, entries, default_assay) {
+def joinEntries(id, entries, settings) {
     def facts = (['sex', 'assay', 'tumor_column'] + clinicalKeys()).collectEntries { key ->
         def values = entries.collect { entry -> entry[1][key] }.findAll().unique()
         if (values.size() > 1) {
@@ -107,7 +122,7 @@ def joinEntries(id, entries, default_assay) {
         [kind, paths.flatten().findAll().unique().sort { path -> [path.name, path].join('/') }]
     }
     def columns = entries.collectEntries { entry -> entry[1].columns ?: [:] }
-    def assay = facts.assay ?: default_assay
+    def assay = facts.assay ?: settings.assay
     return [
         id: id,
         hash: new BigInteger('1' + id.md5(), 16).toString(2).drop(1),
@@ -115,6 +130,7 @@ def joinEntries(id, entries, default_assay) {
         tumor_column: facts.tumor_column ?: '',
         assay: assay instanceof Path ? '' : assay ?: '',
         assay_file: assay instanceof Path ? assay : null,
+        only_spectrum: settings.spectrum && !files.calls && isGenome(assay),
     ] + files
 }
 
@@ -130,11 +146,13 @@ def splitByHash(tumours, size, bits) {
 }
 
 // What a feature module takes for one kind of input: [meta, files, samples, assay file].
-def moduleInput(batch, kind, keys) {
+def moduleInput(batch, kind) {
+    def keys = ['id', 'tumor_column', 'assay']
+    def genomes = batch.tumours.findAll { tumour -> kind == 'calls' && tumour.only_spectrum }
     return [
         [id: batch.id],
         batch.tumours.collectMany { tumour -> tumour[kind] },
-        batch.tumours.collectMany { tumour -> [tumour.subMap(keys)] * tumour[kind].size() },
+        batch.tumours.collectMany { tumour -> [tumour.subMap(keys)] * tumour[kind].size() } + genomes.collect { tumour -> tumour.subMap(keys + 'only_spectrum') },
         batch.assay_file,
     ]
 }

@@ -1,5 +1,5 @@
 name: tumortracer_features
-description: Turn the calls, segments, expression and fusions of many tumours into feature tables
+description: Turn the calls, segments, expression, fusions and printed reports of many tumours into feature tables
 keywords:
 - cancer
 - tissue of origin
@@ -11,6 +11,7 @@ components:
 - tumortracer/cntogenes
 - tumortracer/exprtofeatures
 - tumortracer/fusionstofeatures
+- tumortracer/alterationstofeatures
 input:
 - ch_calls:
     description: '[ meta, file or files ]. meta has `id`, and may have `sex`, `assay` (a name or a
@@ -24,7 +25,8 @@ input:
 - ch_reference:
     description: '[ meta, fasta, index ], or an empty channel'
 - settings:
-    description: Map of build, assay, spectrum, germline_resource and batch_size, each optional. Segments need build
+    description: Map of build, assay, spectrum, germline_resource and batch_size, each optional. Segments need
+      build. Its `alterations` may be a channel of [ meta, file ], for printed reports
 output:
 - features:
     description: '[ meta, feature tables, samples ] for each batch'

@@ -3,7 +3,7 @@ process TUMORTRACER_ADAPT {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${task.ext.image ?: (workflow.containerEngine in ['singularity', 'apptainer'] ? "${projectDir}/tumortracer.sif" : 'tumortracer.localhost/tumortracer-tools:0.2.0')}"
+    container "${task.ext.image ?: (workflow.containerEngine in ['singularity', 'apptainer'] ? "${projectDir}/tumortracer.sif" : 'tumortracer.localhost/tumortracer-tools:0.3.0')}"
 
     input:
     tuple val(meta), path(features, stageAs: 'features/*', arity: '1..*'), path(labels, stageAs: 'labels/*')

@@ -3,10 +3,10 @@ process TUMORTRACER_CALLTOFEATURES {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${task.ext.image ?: (workflow.containerEngine in ['singularity', 'apptainer'] ? "${projectDir}/tumortracer.sif" : 'tumortracer.localhost/tumortracer-tools:0.2.0')}"
+    container "${task.ext.image ?: (workflow.containerEngine in ['singularity', 'apptainer'] ? "${projectDir}/tumortracer.sif" : 'tumortracer.localhost/tumortracer-tools:0.3.0')}"
 
     input:
-    tuple val(meta), path(calls, stageAs: 'input*/*', arity: '1..*'), val(samples), path(assay, stageAs: 'assay/*')
+    tuple val(meta), path(calls, stageAs: 'input*/*', arity: '0..*'), val(samples), path(assay, stageAs: 'assay/*')
     tuple val(meta2), path(fasta, stageAs: 'reference/*'), path(index, stageAs: 'reference/*')
     path(spectrum, stageAs: 'spectrum/*')
     val(build)
@@ -29,7 +29,7 @@ process TUMORTRACER_CALLTOFEATURES {
     def spectrum_arg = spectrum ? "--spectrum ${spectrum}" : ''
     def germline_arg = germline_resource ? "--germline-resource ${germline_resource}" : ''
     """
-    ${samples ? writeFilesSheet(calls, samples) : ''}
+    ${samples ? writeFilesSheet('calls', calls, samples) : ''}
 
     tumortracer call-to-features \\
         ${inputs} \\
@@ -66,13 +66,15 @@ def writeSheet(name, rows) {
     return "printf '%s\\n' ${lines.collect { line -> shellQuote(line) }.join(' ')} > ${name}"
 }
 
-// A command that writes files.csv, for --files. `samples` holds a map for each of `files`.
-def writeFilesSheet(files, samples) {
-    if (files.size() != samples.size()) {
-        error("${files.size()} files need as many samples, not ${samples.size()}")
+// A command that writes files.csv, for --files. `samples` holds a map for each of `files`, and
+// then one for each genome that has only a spectrum.
+def writeFilesSheet(kind, files, samples) {
+    def with_files = samples.count { sample -> !sample.only_spectrum }
+    if (files.size() != with_files) {
+        error("${files.size()} files need as many samples, not ${with_files}")
     }
-    def rows = [files as List, samples].transpose().collect { path, sample ->
-        [sample.id, path.toString(), sample.tumor_column, sample.assay]
+    def rows = samples.withIndex().collect { sample, at ->
+        [sample.id, at < with_files ? files[at].toString() : '', sample.tumor_column, sample.assay]
     }
-    return writeSheet('files.csv', [['sample', 'path', 'tumor_column', 'assay']] + rows)
+    return writeSheet('files.csv', [['sample', kind, 'tumor_column', 'assay']] + rows)
 }

@@ -23,7 +23,8 @@ input:
   - samples:
       type: list
       description: A map for each file, in the same order, with `id` and optionally `tumor_column`
-        and `assay` (a name). With `[]`, samples keep the names inside the files
+        and `assay` (a name). With `[]`, samples keep the names inside the files. Maps with `only_spectrum`
+        may follow, for genomes that have a column of the SBS96 matrix and no file
   - assay:
       type: file
       description: BED file or gene list of what was sequenced, or `[]`

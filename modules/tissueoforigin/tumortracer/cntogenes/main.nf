@@ -3,7 +3,7 @@ process TUMORTRACER_CNTOGENES {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${task.ext.image ?: (workflow.containerEngine in ['singularity', 'apptainer'] ? "${projectDir}/tumortracer.sif" : 'tumortracer.localhost/tumortracer-tools:0.2.0')}"
+    container "${task.ext.image ?: (workflow.containerEngine in ['singularity', 'apptainer'] ? "${projectDir}/tumortracer.sif" : 'tumortracer.localhost/tumortracer-tools:0.3.0')}"
 
     input:
     tuple val(meta), path(segments, stageAs: 'input*/*', arity: '1..*'), val(samples), path(assay, stageAs: 'assay/*')
@@ -23,7 +23,7 @@ process TUMORTRACER_CNTOGENES {
     def assay_arg = assay ? "--assay ${assay}" : ''
     def build_arg = build ? "--build ${shellQuote(build)}" : ''
     """
-    ${samples ? writeFilesSheet(segments, samples) : ''}
+    ${samples ? writeFilesSheet('segments', segments, samples) : ''}
 
     tumortracer cn-to-genes \\
         ${inputs} \\
@@ -57,13 +57,15 @@ def writeSheet(name, rows) {
     return "printf '%s\\n' ${lines.collect { line -> shellQuote(line) }.join(' ')} > ${name}"
 }
 
-// A command that writes files.csv, for --files. `samples` holds a map for each of `files`.
-def writeFilesSheet(files, samples) {
-    if (files.size() != samples.size()) {
-        error("${files.size()} files need as many samples, not ${samples.size()}")
+// A command that writes files.csv, for --files. `samples` holds a map for each of `files`, and
+// then one for each genome that has only a spectrum.
+def writeFilesSheet(kind, files, samples) {
+    def with_files = samples.count { sample -> !sample.only_spectrum }
+    if (files.size() != with_files) {
+        error("${files.size()} files need as many samples, not ${with_files}")
     }
-    def rows = [files as List, samples].transpose().collect { path, sample ->
-        [sample.id, path.toString(), sample.tumor_column, sample.assay]
+    def rows = samples.withIndex().collect { sample, at ->
+        [sample.id, at < with_files ? files[at].toString() : '', sample.tumor_column, sample.assay]
     }
-    return writeSheet('files.csv', [['sample', 'path', 'tumor_column', 'assay']] + rows)
+    return writeSheet('files.csv', [['sample', kind, 'tumor_column', 'assay']] + rows)
 }

@@ -4,4 +4,4 @@ channels:
   - conda-forge
   - bioconda
 dependencies:
-  - local::tumortracer-tools=0.2.0
+  - local::tumortracer-tools=0.3.0

@@ -3,7 +3,7 @@ process TUMORTRACER_FUSIONSTOFEATURES {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${task.ext.image ?: (workflow.containerEngine in ['singularity', 'apptainer'] ? "${projectDir}/tumortracer.sif" : 'tumortracer.localhost/tumortracer-tools:0.2.0')}"
+    container "${task.ext.image ?: (workflow.containerEngine in ['singularity', 'apptainer'] ? "${projectDir}/tumortracer.sif" : 'tumortracer.localhost/tumortracer-tools:0.3.0')}"
 
     input:
     tuple val(meta), path(fusions, stageAs: 'input*/*', arity: '1..*'), val(samples), path(assay, stageAs: 'assay/*'), val(cohort)
@@ -24,7 +24,7 @@ process TUMORTRACER_FUSIONSTOFEATURES {
     def cohort_arg = cohort ? '--samples cohort.csv' : ''
     def build_arg = build ? "--build ${shellQuote(build)}" : ''
     """
-    ${samples ? writeFilesSheet(fusions, samples) : ''}
+    ${samples ? writeFilesSheet('fusions', fusions, samples) : ''}
     ${cohort ? writeSheet('cohort.csv', [['sample']] + cohort.collect { id -> [id] }) : ''}
 
     tumortracer fusions-to-features \\
@@ -60,13 +60,15 @@ def writeSheet(name, rows) {
     return "printf '%s\\n' ${lines.collect { line -> shellQuote(line) }.join(' ')} > ${name}"
 }
 
-// A command that writes files.csv, for --files. `samples` holds a map for each of `files`.
-def writeFilesSheet(files, samples) {
-    if (files.size() != samples.size()) {
-        error("${files.size()} files need as many samples, not ${samples.size()}")
+// A command that writes files.csv, for --files. `samples` holds a map for each of `files`, and
+// then one for each genome that has only a spectrum.
+def writeFilesSheet(kind, files, samples) {
+    def with_files = samples.count { sample -> !sample.only_spectrum }
+    if (files.size() != with_files) {
+        error("${files.size()} files need as many samples, not ${with_files}")
     }
-    def rows = [files as List, samples].transpose().collect { path, sample ->
-        [sample.id, path.toString(), sample.tumor_column, sample.assay]
+    def rows = samples.withIndex().collect { sample, at ->
+        [sample.id, at < with_files ? files[at].toString() : '', sample.tumor_column, sample.assay]
     }
-    return writeSheet('files.csv', [['sample', 'path', 'tumor_column', 'assay']] + rows)
+    return writeSheet('files.csv', [['sample', kind, 'tumor_column', 'assay']] + rows)
 }

@@ -21,7 +21,7 @@ input:
       ontologies: []
   - samples:
       type: list
-      description: A map for each file, in the same order, with `id` and optionally `assay` (a name).
+      description: A map for each file, in the same order, with `id` and optionally `tumor_column` and `assay` (a name).
         With `[]`, samples keep the names inside the files
   - assay:
       type: file

@@ -16,7 +16,7 @@ from tumortracer_tools.features.table import COLUMNS, FeatureTable, SampleInfo, 
 from tumortracer_tools.formats.delimited import sample_named_after
 
 from .phrases import Alteration
-from .readers import read_report
+from .readers import TABLES, read_report
 
 READ, NO_FINDING = "read as", "no finding"  # keys of the accounting
 _COUNTED = (names.GENE, names.TRUNCATING)
@@ -33,11 +33,16 @@ def alterations_to_features(
     batch.check_inputs(paths, options)
     read, assay_named = batch.remembering_last(read_report), cache(load_assay)
     listed = batch.sample_assays(options.samples, options.build) if options.samples else {}
+    entries = batch.read_files_sheet(options.files, "alterations") if options.files else []
+    cohort = listed.keys() | {entry.sample for entry in entries}
 
     def convert(path: Path, sample: str | None, assay: str | None) -> FeatureTable:
         report = read(path)
         found = {name or sample_named_after(path): said for name, said in report.by_sample.items()}
-        if sample and (len(found) == 1 or sample in found):
+        is_shared = report.format in TABLES and not cohort.isdisjoint(report.by_sample)
+        if sample and is_shared and sample in cohort and sample not in found:
+            found = {sample: []}  # the rows are those of others in the cohort
+        elif sample and (len(found) == 1 or sample in found):
             found = {sample: found[sample if sample in found else next(iter(found))]}
         elif len(found) > 1 and len(paths) == 1 and not listed.keys().isdisjoint(found):
             found = {name: [] for name in listed} | found  # these have no finding

@@ -19,6 +19,7 @@ from .phrases import Alteration, leading_gene, symbol
 from .typed import read_lines, read_list
 
 _COLUMNS = vocabulary("alterations") | {"sample": spellings("@sample_or_patient")}
+TABLES = ("table", "MAF")  # the formats that may hold a cohort
 ONLY_MUTATIONS = Alteration("", tuple((name, 1) for name in UNMEASURED.of(["segments", "fusions"])))
 # A MAF's classes, by their first word, for a row without a protein change.
 _CLASSES = {"splice": "splice", "nonsense": "nonsense", "frame": "frameshift"}
@@ -72,7 +73,7 @@ def _table(path: Path) -> Report:
         by_sample.setdefault(" ".join(sample.split()), [ONLY_MUTATIONS] * is_maf).extend(known[row])
     if not by_sample:
         raise InputError("has a header but no rows", path)
-    return Report("MAF" if is_maf else "table", by_sample)
+    return Report(TABLES[is_maf], by_sample)
 
 
 def _row(

@@ -10,6 +10,7 @@ from .phrases import Alteration, leading_gene, patterns, read_phrase, tidy
 
 # Not within brackets, nor a decimal comma.
 _COMMA = re.compile(r"(,(?!\d)|,? (?:and|or|nor|&|\+) )(?![^()]*\))", re.IGNORECASE)
+_BULLET = r"^(?:[-*]|\d+[.)]|#\d+[.):]?) "
 _LONGEST_LINE = 20_000  # characters
 _DENIED, _ADVICE = "not detected", "put each on a line of its own, with what was found"
 
@@ -21,7 +22,7 @@ def read_lines(lines: Iterable[str]) -> Iterator[Alteration]:
     for number, line in enumerate(lines, start=1):
         if len(line) > _LONGEST_LINE:
             raise InputError(f"line {number} is over the limit of {_LONGEST_LINE:,} characters")
-        line, is_open = re.sub(r"^(?:[-*]|\d+[.)]) ", "", tidy(line.replace('"', " "))), is_alone
+        line, is_open = re.sub(_BULLET, "", tidy(line.replace('"', " "))), is_alone
         for clause in [] if line.startswith("#") else re.split(r";|(?<!\b[pc])\. ", line):
             try:
                 said, has_colon, rest = _heading(clause.strip(" ,"))

@@ -41,7 +41,7 @@ def call_to_features(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTION
 
     with open_reference(options.reference) if options.reference else nullcontext() as fasta:
         job = _Job(fasta, options)
-        if files:
+        if files and (not spectrum or batch.has_files(files, "calls")):
             many, go_on = job.convert_entries, options.keep_going
             table = run_batch("calls", files, lambda e: many([e]), go_on, many, merges_files=True)
         elif paths:
@@ -51,13 +51,17 @@ def call_to_features(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTION
     if spectrum is None:
         return table
     listed: dict[str, Assay] | None = None
-    if table.samples and (sample or samples or files):
-        listed = {name: info.assay for name, info in table.samples.items()}
+    if files or (table.samples and (sample or samples)):
+        listed = job.genomes(files) if files else {}
+        listed |= {name: info.assay for name, info in table.samples.items()}
+        if not listed:
+            raise InputError("--spectrum needs calls, or the assay genome if it is a genome's")
     elif sample or samples:
         assays = job.assays([], sample, assay, build)
         listed = {name: stated or EXOME for name, stated in assays.items()}
     used = next((build_named(info.build) for info in table.samples.values() if info.build), build)
-    return with_matrix(table, spectrum, listed, load_assay(assay, used) if assay else EXOME)
+    default = load_assay(assay, used) if assay else EXOME
+    return with_matrix(table, spectrum, listed, default, is_batch=bool(files))
 
 
 class _Job:
@@ -111,6 +115,15 @@ class _Job:
         if not assays:
             raise InputError("has no calls and names no sample; give --sample NAME", paths[0])
         return gather(files, names, assays), genome, len(set(named) - assays.keys())
+
+    def genomes(self, sheet: Path) -> dict[str, Assay]:
+        """The whole genomes of a sheet of files, whose spectrum needs no calls."""
+        stated = self._sample_assays(sheet, self.options.build)
+        assays = {
+            name: assay or self.assays([], name, self.options.assay, self.options.build)[name]
+            for name, assay in stated.items()
+        }
+        return {name: assay for name, assay in assays.items() if assay and assay.kind == "genome"}
 
     def assays(
         self, named: Sequence[str], sample: str | None, assay: str | None, build: Build | None

@@ -1,5 +1,6 @@
 """The 6 and 96 substitution classes, counted from calls or taken from a ready matrix."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from tumortracer_tools.arrays import Ints
 from tumortracer_tools.errors import InputError
 from tumortracer_tools.features.assay import Assay
 from tumortracer_tools.features.names import GENOME_SBS96, NONSYNONYMOUS, SBS6, SBS96
+from tumortracer_tools.features.sample_names import are_related
 from tumortracer_tools.features.table import FeatureTable, SampleInfo, combine
 from tumortracer_tools.genome.consequences import is_substitution
 from tumortracer_tools.genome.sequence import COMPLEMENT, LETTERS, UNKNOWN
@@ -18,6 +20,8 @@ from tumortracer_tools.genome.substitutions import CONTEXTS, SUBSTITUTIONS, by_s
 
 from .readers.sbs96 import read_sbs96
 from .rows import FeatureRows, as_frame, from_matrix
+
+log = logging.getLogger(__name__)
 
 ALONE = "calls"  # a key of the accounting, where a sample has a spectrum and no calls
 _MOST_SNVS_A_CODING_CALL, _SPARE_CALLS = 600, 2  # a genome has about 150 for each
@@ -53,7 +57,11 @@ def spectrum_rows(six: Ints, ninety_six: Ints) -> list[FeatureRows]:
 
 
 def with_matrix(
-    table: FeatureTable, path: Path, listed: Mapping[str, Assay] | None, assay: Assay
+    table: FeatureTable,
+    path: Path,
+    listed: Mapping[str, Assay] | None,
+    assay: Assay,
+    is_batch: bool = False,
 ) -> FeatureTable:
     """Replace the table's spectra with the matrix's, and add the samples that have no calls.
 
@@ -61,12 +69,17 @@ def with_matrix(
     Only the samples in `listed` are added, with their assays; if it is None, all are, with `assay`.
     """
     matrix = read_sbs96(path)
-    named = list(table.samples or listed or ())
-    if len(matrix) == 1 and len(named) == 1:
+    named = list(listed or table.samples)
+    # A batch may be one of several, so the matrix's only sample may be another batch's.
+    if len(matrix) == len(named) == 1 and (not is_batch or are_related(matrix.index[0], named[0])):
         matrix.index = pd.Index(named)
     if named and matrix.index.intersection(named).empty:
         raise InputError(
             f"has no sample of the calls: it has {matrix.index[0]!r}, they have {named[0]!r}", path
+        )
+    if absent := [name for name in named if name not in matrix.index and name not in table.samples]:
+        log.warning(
+            "Samples with neither calls nor a spectrum: %d, such as %r.", len(absent), absent[0]
         )
     if listed is not None:
         matrix = matrix[matrix.index.isin(listed)]

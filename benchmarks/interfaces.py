@@ -1,7 +1,8 @@
 """CPU time of each step through the command line, the library and Nextflow, with a file a tumour.
 
 The DNA is MSK-IMPACT's. Other patients' transcriptomes stand in for its expression, so `adapt`
-gets only the DNA. Needs `nextflow` and `tumortracer` on PATH.
+gets only the DNA. Printed reports, spectra and simulated genomes are timed as whole runs, with
+their reports. Needs `nextflow` and `tumortracer` on PATH.
 """
 
 import argparse
@@ -46,6 +47,23 @@ for kind in [*tables, "expression"]:
 sheet.to_csv("all.csv", index=False)
 sheet.drop(columns="expression").to_csv("dna.csv", index=False)
 """
+_OTHER_INPUTS = """
+import os, sys, pandas as pd
+data, count = sys.argv[1], int(sys.argv[2])
+found = pd.read_csv(f"{data}/reports/origimed_2020/alterations.tsv.gz", sep="\\t", dtype=str)
+texts = (found["gene"] + " " + found["alteration"]).groupby(found["sample"]).agg("\\n".join)
+names = [f"t{at}" for at in range(count)]
+for name, text in zip(names, texts):
+    open(f"{name}.txt", "w").write(text)
+    os.link("genome.vcf.gz", f"{name}.vcf.gz")
+spectra = pd.read_csv(f"{data}/genomes/sbs96.tsv.gz", sep="\\t", index_col=0)
+spectra.head(count).T.set_axis(names, axis=1).to_csv("sbs96.tsv", sep="\\t", index_label="Type")
+sheet = pd.DataFrame({"sample": names, "stains": "CK7+, CK20-, TTF-1-"})
+sheet.assign(alterations=sheet["sample"] + ".txt", assay="TSO500").to_csv("typed.csv", index=False)
+sheet.assign(calls=sheet["sample"] + ".vcf.gz").to_csv("genomes.csv", index=False)
+sheet.assign(assay="genome").to_csv("spectra.csv", index=False)
+"""
+GENOME_RECORDS = 12_000
 
 
 def steps(fasta: Path, adapts: bool) -> dict[str, tuple[Command, str | None]]:
@@ -90,13 +108,27 @@ def pipeline(fasta: Path, *arguments: str) -> None:
     print("  " + ", ".join(f"{name} {spent:.1f} s" for name, spent in seconds.items()), flush=True)
 
 
+def whole_runs(data: Path, fasta: Path, tumours: int) -> None:
+    run(python(ROOT / "benchmarks/simulated_vcf.py", fasta, GENOME_RECORDS, "genome.vcf.gz"))
+    run(python("-c", _OTHER_INPUTS, data, tumours))
+    for name in ("typed", "spectra", "genomes"):
+        matrix = ["--spectrum", "sbs96.tsv"] if name == "spectra" else []
+        inputs = ["--files", f"{name}.csv", "--reference", str(fasta), *matrix]
+        print(f"{name}\n  command line: {run(tumortracer('run', *inputs, '--outdir', name))}")
+        settings = {flag[2:]: value for flag, value in zip(inputs[::2], inputs[1::2], strict=True)}
+        call = f"tt.load_model().explain(tt.featurize(**{settings})).write('{name}.library')"
+        print(f"  library: {run(python('-c', f'import tumortracer_tools as tt; {call}'))}")
+        pipeline(fasta, "--input", f"{name}.csv", *matrix)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--tumours", type=int, default=1000)
+    parser.add_argument("--fasta", type=Path, help="a whole GRCh37, with names such as chr1")
     options = parser.parse_args()
     data, adapts = options.shared.resolve() / "data", options.tumours >= FEWEST_TO_ADAPT
-    fasta = data / "reference/GRCh37.sparse.fa.gz"
+    fasta = options.fasta.resolve() if options.fasta else data / "reference/GRCh37.sparse.fa.gz"
     with tempfile.TemporaryDirectory() as work:
         os.chdir(work)
         run(python("-c", _INPUTS, data, options.tumours))
@@ -108,6 +140,7 @@ def main() -> None:
         pipeline(fasta, "--input", "all.csv")
         if adapts:
             pipeline(fasta, "--input", "dna.csv", "--adapt")
+        whole_runs(data, fasta, options.tumours)
 
 
 if __name__ == "__main__":

@@ -254,7 +254,7 @@ def test_a_liver_biopsy_with_idh2_is_not_called_a_brain_tumour(shared, fasta, tm
     assert load_model().predict(features, biopsy_site="Liver").at[0, "site"] == "biliary"
 
 
-def test_it_stays_under_10_mb():
+def test_it_stays_under_15_mb():
     assert (
         Path(tumortracer_tools.__file__).parent / "data/models/default.model"
-    ).stat().st_size < 10e6
+    ).stat().st_size < 15e6

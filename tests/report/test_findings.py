@@ -149,7 +149,7 @@ def test_diagnostic_fusions_have_current_symbols():
 def test_removed_calls_are_counted_by_reason():
     account = {"dropped, formalin artefact": "1200", "dropped, likely germline": "9"}
     found = rows("calls", {"burden:nonsynonymous": 5}, accounting=account)
-    assert found["Calls removed"].text == "Formalin artefact: 1,200; likely germline: 9"
+    assert found["Variants removed"].text == "Formalin artefact: 1,200; likely germline: 9"
 
 
 def test_the_tissue_around_a_biopsy_is_estimated():

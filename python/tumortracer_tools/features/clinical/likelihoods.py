@@ -103,7 +103,10 @@ def patient_contexts(
     cohort: Cohort, samples: Sequence[str], classes: Mapping[str, str], hide_sex: bool = False
 ) -> list[PatientContext]:
     sites = list(set(classes.values()))
-    return [patient_context(cohort.context[name], sites, hide_sex) for name in samples]
+    # A report's copies of one tumour share their details, as do all patients who have none.
+    details = {id(facts): facts for facts in map(cohort.context.__getitem__, samples)}
+    read = {key: patient_context(facts, sites, hide_sex) for key, facts in details.items()}
+    return [read[id(cohort.context[name])] for name in samples]
 
 
 def likelihoods(

@@ -41,7 +41,7 @@ class Series:
         """A class's `burden` quartiles, or its mean `sbs6`, `sbs96` or `bins`; None if unknown."""
         return self.stored.get(what, {}).get(label)
 
-    @property
+    @cached_property
     def events(self) -> Mapping[str, Any]:
         events: Mapping[str, Any] = self.stored.get("events", {})
         return events

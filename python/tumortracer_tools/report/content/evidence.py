@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import zip_longest
 from typing import Any
 
@@ -21,7 +22,7 @@ _NOTABLE_FALL = 0.1  # in the best site's probability, for it to rest on one fin
 _ABSENCES = ("absence", "low")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Weighed:
     finding: Finding
     without: float  # as in `Evidence`
@@ -50,6 +51,7 @@ def evidence(explained: Explained, profiles: ClassProfiles, value: float) -> dic
         if item.finding.family != "low" or len(item.finding.subjects) > 1
     ]
 
+    @cache
     def favoured(item: _Weighed) -> str:
         return min((runner_up, ALL), key=item.over)
 

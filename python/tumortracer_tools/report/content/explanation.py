@@ -19,7 +19,7 @@ from tumortracer_tools.model.model import StoredModel
 from tumortracer_tools.model.predict import site_scores
 from tumortracer_tools.model.scores import Scores, prediction_table
 
-_TUMOURS_AT_ONCE = 32
+_TUMOURS_AT_ONCE = 64
 _TYPES_IN_QUESTION = 3
 _STATES = ("loss", "neutral", "gain", "")
 

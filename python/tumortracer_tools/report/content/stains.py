@@ -1,7 +1,7 @@
 """What the stains that were done changed, and which others would tell the leading types apart."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -37,20 +37,7 @@ def suggested_stains(
 ) -> list[dict[str, Any]]:
     """For each leading site's likeliest class, a positive stain, and those that tell them apart."""
     types = [kind for site, label in leading.items() for kind in _described(label, site)]
-
-    def worth(stain: str) -> tuple[float, float]:
-        """How far apart it sets the types; then, if only one has a figure, how typical it is."""
-        known = figures()[stain]
-        shares = [known[kind.code].share for kind in types if kind.code in known]
-        gaps = [abs(first - second) for first, second in combinations(shares, 2)]
-        is_typical = len(shares) == 1 and shares[0] >= _USUAL and usual_share(stain) < _SPECIFIC
-        return sum(gap for gap in gaps if gap >= _LEAST_CONTRAST), shares[0] if is_typical else 0
-
-    useful = [stain for stain in figures() if stain not in done and any(worth(stain))]
-    positives = filter(None, (_most_typical(kind, done) for kind in types))
-    chosen = list(dict.fromkeys([*positives, *sorted(useful, key=worth, reverse=True)]))[
-        :_MOST_STAINS
-    ]
+    chosen = _telling_stains(tuple(types), frozenset(done))
     return [
         {
             "cancer_type": kind.code,
@@ -62,7 +49,25 @@ def suggested_stains(
     ]
 
 
-def _most_typical(kind: CancerType, done: Collection[str]) -> str | None:
+@lru_cache(maxsize=1000)
+def _telling_stains(types: tuple[CancerType, ...], done: frozenset[str]) -> list[str]:
+    def worth(stain: str) -> tuple[float, float]:
+        """How far apart it sets the types; then, if only one has a figure, how typical it is."""
+        known = figures()[stain]
+        shares = [known[kind.code].share for kind in types if kind.code in known]
+        gaps = [abs(first - second) for first, second in combinations(shares, 2)]
+        is_typical = len(shares) == 1 and shares[0] >= _USUAL and usual_share(stain) < _SPECIFIC
+        return sum(gap for gap in gaps if gap >= _LEAST_CONTRAST), shares[0] if is_typical else 0
+
+    useful = [stain for stain in figures() if stain not in done and any(worth(stain))]
+    positives = filter(None, (_most_typical(kind, done) for kind in types))
+    return list(dict.fromkeys([*positives, *sorted(useful, key=worth, reverse=True)]))[
+        :_MOST_STAINS
+    ]
+
+
+@lru_cache(maxsize=1000)
+def _most_typical(kind: CancerType, done: frozenset[str]) -> str | None:
     """Of the stains that most tumours of a type are positive for, the most specific."""
     shares = {s: of[kind.code].share for s, of in figures().items() if kind.code in of}
     positive = [stain for stain in shares if shares[stain] > 0.5 and stain not in done]

@@ -56,9 +56,9 @@ def rows(facts: Summary) -> Iterator[FindingRow]:
         yield _burden_row(facts["burden"])
     yield _signature_row(facts["signatures"])
     counts = "; ".join(f"{why}: {n:,}" for why, n in facts["removed"].items())
-    note = "no normal sample, so some remaining calls may be inherited" * facts["tumour_only"]
+    note = "no normal sample, so some remaining variants may be inherited" * facts["tumour_only"]
     if counts or note:
-        yield FindingRow("Calls removed", capitalised(counts or "none"), note)
+        yield FindingRow("Variants removed", capitalised(counts or "none"), note)
 
 
 def _mutation_rows(changes: list[dict[str, Any]]) -> Iterator[FindingRow]:

@@ -57,7 +57,7 @@ for name, text in zip(names, texts):
     open(f"{name}.txt", "w").write(text)
     os.link("genome.vcf.gz", f"{name}.vcf.gz")
 spectra = pd.read_csv(f"{data}/genomes/sbs96.tsv.gz", sep="\\t", index_col=0)
-spectra.head(count).T.set_axis(names, axis=1).to_csv("sbs96.tsv", sep="\\t", index_label="Type")
+spectra.iloc[:, :count].set_axis(names, axis=1).to_csv("sbs96.tsv", sep="\\t")
 sheet = pd.DataFrame({"sample": names, "stains": "CK7+, CK20-, TTF-1-"})
 sheet.assign(alterations=sheet["sample"] + ".txt", assay="TSO500").to_csv("typed.csv", index=False)
 sheet.assign(calls=sheet["sample"] + ".vcf.gz").to_csv("genomes.csv", index=False)

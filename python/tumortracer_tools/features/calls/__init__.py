@@ -28,6 +28,8 @@ from .readers import read_calls
 from .readers.records import CallFile
 from .spectrum import with_matrix
 
+_RECORDS_AT_ONCE = 500_000  # so that many whole genomes are not all held at once
+
 
 def call_to_features(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTIONS) -> FeatureTable:
     """What `tumortracer call-to-features` does."""
@@ -80,15 +82,19 @@ class _Job:
 
     def convert_entries(self, entries: Sequence[SampleFiles]) -> FeatureTable:
         by_genome: dict[Genome, list[CohortCalls]] = {}
+        tables, records = [], 0
         for entry in entries:
             column = entry.tumor_column or self.options.tumor_column
             assay = entry.assay or self.options.assay
             cohort, genome, _ = self._gather(entry.paths, entry.sample, column, assay)
             by_genome.setdefault(genome, []).append(cohort)
-        tables = [
-            convert(joined(cohorts), genome, self.reference, self.options)
-            for genome, cohorts in by_genome.items()
-        ]
+            records += len(cohort.calls)
+            if records > _RECORDS_AT_ONCE or entry is entries[-1]:
+                tables += [
+                    convert(joined(cohorts), genome, self.reference, self.options)
+                    for genome, cohorts in by_genome.items()
+                ]
+                by_genome, records = {}, 0
         return combine(tables)
 
     def convert(self, paths: Sequence[Path]) -> FeatureTable:

@@ -49,8 +49,10 @@ sheet.drop(columns="expression").to_csv("dna.csv", index=False)
 """
 _OTHER_INPUTS = """
 import os, sys, pandas as pd
+from tumortracer_tools.genome.genes import gene_list
 data, count = sys.argv[1], int(sys.argv[2])
 found = pd.read_csv(f"{data}/reports/origimed_2020/alterations.tsv.gz", sep="\\t", dtype=str)
+found = found[found["gene"].isin(gene_list("TSO500"))]
 texts = (found["gene"] + " " + found["alteration"]).groupby(found["sample"]).agg("\\n".join)
 names = [f"t{at}" for at in range(count)]
 for name, text in zip(names, texts):

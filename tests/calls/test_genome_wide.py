@@ -225,3 +225,11 @@ def test_a_sheet_of_files_takes_a_genomes_spectrum_by_name(matrix, tmp_path):
     sheet.write_text("sample,assay,alterations\nu,genome,drivers.txt\n")
     with pytest.raises(tt.InputError, match="it has 't', they have 'u'"):
         tt.featurize(files=sheet, spectrum=matrix)
+
+
+def test_an_exomes_spectrum_does_not_pass_for_a_genomes(matrix):
+    counts = pd.DataFrame({"t": np.arange(96) % 2}, pd.Index(CONTEXTS, name="MutationType"))
+    counts.to_csv(matrix, sep="\t")
+    answer = tt.load_model().predict(tt.featurize(spectrum=matrix, assay="genome")).iloc[0]
+    assert answer["called"] == "no"
+    assert "48 SNVs may be an exome's" in answer["reason"]

@@ -25,6 +25,9 @@ log = logging.getLogger(__name__)
 
 ALONE = "calls"  # a key of the accounting, where a sample has a spectrum and no calls
 _MOST_SNVS_A_CODING_CALL, _SPARE_CALLS = 600, 2  # a genome has about 150 for each
+# Without calls, nothing else tells an exome's spectrum from that of a childhood brain tumour.
+_FEWEST_ALONE = 500
+_LIKE_AN_EXOME = "a spectrum of only {} SNVs may be an exome's; give the variants themselves"
 _KINDS = np.zeros((4, 4), np.int64)  # old and new base to its index in SUBSTITUTIONS
 for _number, _kind in enumerate(SUBSTITUTIONS):
     _KINDS[LETTERS.index(_kind[0]), LETTERS.index(_kind[2])] = _number
@@ -94,7 +97,9 @@ def with_matrix(
         # No record at all beside a counted spectrum means that the calls were not given.
         if known is None or (known.accounting.get("records read") == "0" and totals[name]):
             sample_assay = known.assay if known else (listed or {}).get(name, assay)
-            alone = SampleInfo(sample_assay, None, (), {ALONE: "spectrum only"})
+            is_doubtful = sample_assay.kind == "genome" and totals[name] < _FEWEST_ALONE
+            problems = (_LIKE_AN_EXOME.format(totals[name]),) * is_doubtful
+            alone = SampleInfo(sample_assay, None, problems, {ALONE: "spectrum only"})
             infos[name] = _noted(alone, totals[name])
 
     counts = matrix.to_numpy(np.int64)

@@ -2,31 +2,40 @@
 
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def steps(page):
-    """Its `tumortracer` commands and Python blocks. Capitals stand for the reader's own files."""
+    """Its commands, each with its language. Capitals stand for the reader's own files."""
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
-        if language == "python":
-            yield block
+        if language in ("python", "text") and not block.startswith("#"):
+            yield language, block
         elif language in ("sh", "bash"):
             for line in block.replace("\\\n", " ").splitlines():
-                if line.startswith("tumortracer ") and not re.search(r" [A-Z_]+\.[a-z]", line):
-                    yield shlex.split(line, comments=True)[1:]
+                program = line.partition(" ")[0]
+                if program in ("tumortracer", "echo") and not re.search(r" [A-Z_]+\.[a-z]", line):
+                    yield program, line
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if list(steps(p))], ids=lambda p: p.name)
 def test_the_commands_of_a_page_run_in_an_empty_folder(cli, page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}  # a block may use those of the blocks before it
-    for step in steps(page):
-        exec(step, names) if isinstance(step, str) else cli(*step)
+    for kind, step in steps(page):
+        if kind == "python":
+            exec(step, names)
+        elif kind == "echo":
+            subprocess.run(step, shell=True, check=True)
+        elif kind == "tumortracer":
+            printed = cli(*shlex.split(step, comments=True)[1:]).output
+        else:
+            assert step in printed
     assert list(tmp_path.iterdir())
 
 

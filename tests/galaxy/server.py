@@ -31,7 +31,7 @@ def _toolbox(folder):
     (folder / "in_image.xml").write_text(run.replace('"tumortracer_run"', f'"{IN_IMAGE}"'))
     files = ["data_source/upload.xml", folder / "in_image.xml"]
     tools = "".join(f'<tool file="{file}"/>' for file in files)
-    section = code_blocks("galaxy-admin.md", "xml")[0]
+    section = code_blocks("galaxy.md", "xml", "Installing the tools")[0]
     tools += section.replace("/srv/tumortracer-tools", str(ROOT))
     (folder / "tools.xml").write_text(f"<toolbox>{tools}</toolbox>")
     return str(folder / "tools.xml")

@@ -8,7 +8,13 @@ from nextflow import callers
 from nextflow.nf_core_lint import commit_all
 from nextflow.pipeline import ROOT, code_blocks, command_line, need, nextflow, read_predictions
 
-NF_CORE_PAGE = "nextflow-nf-core.md"
+NF_CORE = "Add the step to an nf-core pipeline"
+SAREK = "Add the step to sarek"
+OTHERS = "Add the step after MuTect or VarScan"
+
+
+def _blocks(heading, language="groovy"):
+    return code_blocks("nextflow.md", language, heading)
 
 
 def _process(name, outputs):
@@ -20,7 +26,7 @@ def _process(name, outputs):
 
 def _copy(host):
     (host.parent / "tumortracer-tools").symlink_to(ROOT)
-    subprocess.run(["bash", "-euc", code_blocks(NF_CORE_PAGE, "sh")[-1]], cwd=host, check=True)
+    subprocess.run(["bash", "-euc", _blocks(OTHERS, "sh")[0]], cwd=host, check=True)
 
 
 def _install(host):
@@ -45,7 +51,7 @@ def _install(host):
         "XDG_CONFIG_HOME": str(host.parent),
         "XDG_CACHE_HOME": str(host.parent),
     }
-    script = "".join(code_blocks(NF_CORE_PAGE, "sh")[:2])
+    script = _blocks(NF_CORE, "sh")[0]
     offline = ["unshare", "--map-root-user", "--net"]
     subprocess.run([*offline, "bash", "-euc", script], cwd=host, env=environment, check=True)
     assert (host / "modules/tissueoforigin/tumortracer/evaluate/main.nf").exists()
@@ -54,7 +60,7 @@ def _install(host):
 def _build(folder, blocks, processes, start, add_components=_copy):
     """Follow the instructions in `folder`/pipeline. `blocks` are the include and the call."""
     host = folder / "pipeline"
-    (host / "nextflow.config").write_text(code_blocks(NF_CORE_PAGE, "groovy")[-1])
+    (host / "nextflow.config").write_text(_blocks(NF_CORE)[-1])
     add_components(host)
     include, lines = blocks[:2]
     is_nested = "'../" in include
@@ -84,7 +90,7 @@ def nf_core(folder):
         ch_fai = channel.value([[id: 'index'], file(params.fasta + '.fai')])
         ch_multiqc_files = channel.empty()
     """
-    host = _build(folder, code_blocks(NF_CORE_PAGE, "groovy"), processes, start, _install)
+    host = _build(folder, _blocks(NF_CORE), processes, start, _install)
     return host, ["--calls", calls, "--segments", segments, "--sex", "female"]
 
 
@@ -103,7 +109,7 @@ def sarek(folder):
         fasta_fai = channel.of([[id: 'fai'], file(params.fasta + '.fai')]).collect()
         reports = channel.empty()
     """
-    blocks = code_blocks(NF_CORE_PAGE, "groovy")[:1] + code_blocks("nextflow-sarek.md", "groovy")
+    blocks = _blocks(NF_CORE)[:1] + _blocks(SAREK)
     host = _build(folder, blocks, processes, start)
     return host, ["--calls", calls, "--segments", segments, "--assay", "exome"]
 
@@ -111,7 +117,7 @@ def sarek(folder):
 def mutect(folder):
     calls = callers.mutect(folder / "pipeline/t.call_stats.txt")
     processes = {"MUTECT": {"calls": calls.name}}
-    blocks = code_blocks("nextflow-mutect.md", "groovy")
+    blocks = _blocks(OTHERS)
     host = _build(folder, blocks, processes, "MUTECT(channel.of('tumour'))")
     return host, ["--calls", calls]
 
@@ -120,7 +126,7 @@ def varscan(folder):
     snps = callers.varscan(folder / "pipeline/t.snp.vcf", callers.SNVS)
     indels = callers.varscan(folder / "pipeline/t.indel.vcf", [callers.APC_FRAMESHIFT])
     processes = {"VARSCAN": {"snps": snps.name, "indels": indels.name}}
-    blocks = code_blocks("nextflow-varscan.md", "groovy")
+    blocks = _blocks(OTHERS)[::2]
     host = _build(folder, blocks, processes, "VARSCAN(channel.of('tumour'))")
     return host, ["--calls", snps, "--calls", indels]
 

@@ -105,6 +105,6 @@ def command_line(cli, folder, tumours, *options):
     return predictions
 
 
-def code_blocks(page, language):
-    text = (ROOT / "docs" / page).read_text()
+def code_blocks(page, language, heading):
+    text = (ROOT / "docs" / page).read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)

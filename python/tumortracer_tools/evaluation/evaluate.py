@@ -21,7 +21,7 @@ _SHOWN: dict[str, Any] = {"index": False, "float_format": "{:.3f}".format, "na_r
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Evaluation:
-    """The tables that docs/evaluate.md describes. One that the inputs cannot give is empty."""
+    """The tables that docs/training.md describes. One that the inputs cannot give is empty."""
 
     summary: pd.DataFrame
     by_study: pd.DataFrame

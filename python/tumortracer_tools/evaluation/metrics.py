@@ -1,4 +1,4 @@
-"""The tables of an evaluation; docs/evaluate.md defines each column."""
+"""The tables of an evaluation; docs/training.md describes them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""The name of every feature, defined once. docs/features.md gives their meanings."""
+"""The name of every feature, defined once. docs/outputs.md gives their meanings."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""A feature table on disk: TSV, whose layout docs/features.md describes."""
+"""A feature table on disk: TSV, whose layout docs/outputs.md describes."""
 
 import csv
 import gzip

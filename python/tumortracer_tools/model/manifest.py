@@ -1,4 +1,4 @@
-"""The typed manifest of a model file. docs/training.md describes it."""
+"""The typed manifest of a model file. docs/outputs.md describes it."""
 
 import hashlib
 import io

@@ -19,7 +19,7 @@ LOW_PROBABILITY, LOOKALIKE, UNUSABLE = "low_probability", "lookalike_site", "unu
 
 
 class Reason(NamedTuple):
-    """Why there is no call. docs/outputs.md lists the codes, which programs may rely on."""
+    """Why there is no call. docs/models.md lists the codes, which programs may rely on."""
 
     code: str
     message: str

@@ -33,7 +33,9 @@ def done(report: Report) -> Iterator[Block]:
     yield TableBlock(
         "done", header, [24, *[24] * len(stains["types"]), 28], rows, bar_colour(report)
     )
-    text = f"Together, the stains take {site} from {before} to {percent(first['value'])}."
+    after = percent(first["value"])
+    effect = f"leave {site} at" if after == before else f"take {site} from {before} to"
+    text = f"Together, the stains {effect} {after}."
     if stains["first_without"] != first["site"]:
         text += f" Without them, {site_name(stains['first_without'])} would rank first."
     yield Paragraph(text)

@@ -1,1 +1,1 @@
-"""Adapting a model to a lab's own cases. docs/adapt.md describes the method."""
+"""Adapting a model to a lab's own cases. docs/training.md describes the method."""

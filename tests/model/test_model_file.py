@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import pickle
 import zipfile
 from pathlib import Path
 
@@ -62,3 +63,22 @@ def test_no_changed_byte_of_the_zip_directory_gives_a_traceback(tmp_path):
             except tt.InputError:
                 refused += 1
     assert refused > 100
+
+
+def test_a_graph_is_unpacked_later_from_the_file_as_it_was(tmp_path):
+    tables, path = sorted(GOLDEN.glob("tables/*.gz")), tmp_path / "m.model"
+    path.write_bytes(SMALLEST.read_bytes())
+    model = tt.load_model(path)
+    path.write_bytes(b"replaced")
+    expected = tt.load_model(SMALLEST).predict(tables)
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(model)).predict(tables), expected)
+    pd.testing.assert_frame_equal(model.predict(tables), expected)
+
+
+def test_damage_within_a_graph_is_refused_when_it_is_unpacked(tmp_path):
+    member = next(m for m in zipfile.ZipFile(SMALLEST).infolist() if m.filename.endswith(".onnx"))
+    content = bytearray(SMALLEST.read_bytes())
+    content[member.header_offset + member.compress_size // 2] ^= 0xFF
+    (tmp_path / "m.model").write_bytes(content)
+    with pytest.raises(tt.InputError, match="damaged"):
+        tt.load_model(tmp_path / "m.model").save(tmp_path / "copy.model")

@@ -217,6 +217,8 @@ def test_an_export_is_checked_and_keeps_nobodys_tumour():
     assert graph.run(rows) == pytest.approx(forest.predict_proba(rows), abs=1e-5)
     assert (graph.test_input[:, None] == rows).mean(axis=2).max() < 0.5
     with pytest.raises(RuntimeError, match="differs from its learner"):
-        checked_graph(graph.onnx, rows, lambda x: forest.predict_proba(x) + 0.01 * (x is rows))
+        checked_graph(
+            graph.read_onnx(), rows, lambda x: forest.predict_proba(x) + 0.01 * (x is rows)
+        )
     with pytest.raises(ValueError, match="finite"):
         graph.run(rows * np.nan)

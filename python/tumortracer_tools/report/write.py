@@ -30,8 +30,8 @@ def reports(model: StoredModel, cohort: Cohort, scores: Scores) -> Iterator[dict
     rows = json.loads(prediction_table(model, scores).to_json(orient="records"))
     profiles = ClassProfiles(model.manifest.profiles)
     by_patient: dict[str | None, dict[str, Genotype]] = {}
-    named = cohort.select([name for name in cohort.samples if cohort.context[name].patient])
-    for tumour in tumours(named.only(*(kind for kind in KINDS if kind != "expression")), [], 0):
+    dna = cohort.only(*(kind for kind in KINDS if kind != "expression"))
+    for tumour in tumours(dna.select(n for n in dna.samples if dna.context[n].patient), [], 0):
         by_patient.setdefault(tumour.context.patient, {})[tumour.sample] = genotype(
             tumour, profiles
         )

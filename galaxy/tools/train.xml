@@ -108,7 +108,7 @@ Fits a model to tumours of known origin, and tests it on patients that were held
 
 **Input**
 
-Feature tables from the four feature tools, and a table of labels::
+Feature tables from the feature tools, and a table of labels::
 
     sample  site   cancer_type  patient  sex
     T1      lung   LUAD         P1       female

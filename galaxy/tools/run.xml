@@ -124,7 +124,7 @@ tumortracer run
                 <param name="source" value="none"/>
             </conditional>
             <assert_stderr>
-                <has_text text="choose variants, copy number"/>
+                <has_text text="choose variants, copy number, expression, fusions or a printed report"/>
             </assert_stderr>
         </test>
     </tests>

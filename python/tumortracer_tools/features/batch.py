@@ -1,7 +1,7 @@
 """Many samples in one process: the `--files` and `--samples` sheets of the feature tools."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -159,8 +159,12 @@ def remembering_last(function: Callable[[*Arguments], Result]) -> Callable[[*Arg
     return call
 
 
-def has_files(path: Path, kind: Kind) -> bool:
-    sheet = read_sheet(path)
+def is_left_out(sample: str, named: Collection[str], cohort: Collection[str]) -> bool:
+    """Whether a table whose samples are `named` is the cohort's, and has no row of this one."""
+    return sample in cohort and sample not in named and any(name in cohort for name in named)
+
+
+def has_files(sheet: pd.DataFrame, kind: Kind) -> bool:
     return "path" in sheet or (kind in sheet and bool((sheet[kind] != "").any()))
 
 

@@ -16,6 +16,7 @@ from tumortracer_tools.genome.builds import Build
 from tumortracer_tools.genome.sequence import open_reference
 from tumortracer_tools.kinds import FILE_KINDS, Kind
 
+from .batch import has_files
 from .cohort import Cohort, as_cohort
 from .frames import PathOrFrame, as_file
 from .inputs import convert, only_listed, without_records
@@ -118,7 +119,7 @@ def _feature_tables(
 
 def _kinds_in_sheet(path: Path, has_spectrum: bool) -> list[Kind]:
     sheet = read_sheet(path)
-    kinds = [kind for kind in FILE_KINDS if kind in sheet and (sheet[kind] != "").any()]
+    kinds = [kind for kind in FILE_KINDS if has_files(sheet, kind)]
     if "path" in sheet or not (kinds or has_spectrum):
         raise InputError(
             f"must give its files in columns named {', '.join(FILE_KINDS)}, and none named path",

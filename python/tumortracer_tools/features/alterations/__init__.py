@@ -39,9 +39,12 @@ def alterations_to_features(
     def convert(path: Path, sample: str | None, assay: str | None) -> FeatureTable:
         report = read(path)
         found = {name or sample_named_after(path): said for name, said in report.by_sample.items()}
-        is_shared = report.format in TABLES and not cohort.isdisjoint(report.by_sample)
-        if sample and is_shared and sample in cohort and sample not in found:
-            found = {sample: []}  # the rows are those of others in the cohort
+        if (
+            sample
+            and report.format in TABLES
+            and batch.is_left_out(sample, report.by_sample, cohort)
+        ):
+            found = {sample: []}
         elif sample and (len(found) == 1 or sample in found):
             found = {sample: found[sample if sample in found else next(iter(found))]}
         elif len(found) > 1 and len(paths) == 1 and not listed.keys().isdisjoint(found):

@@ -15,6 +15,7 @@ from tumortracer_tools.features.assay_file import load_assay
 from tumortracer_tools.features.batch import LEFT_OUT, SampleFiles, run_batch
 from tumortracer_tools.features.options import DEFAULT_OPTIONS, FeatureOptions, Paths, as_paths
 from tumortracer_tools.features.table import COLUMNS, FeatureTable, combine
+from tumortracer_tools.formats.sheets import read_sheet
 from tumortracer_tools.genome.builds import Build, build_named, is_toy
 from tumortracer_tools.genome.sequence import Reference, open_reference
 from tumortracer_tools.progress import counted
@@ -43,7 +44,7 @@ def call_to_features(paths: Paths = (), options: FeatureOptions = DEFAULT_OPTION
 
     with open_reference(options.reference) if options.reference else nullcontext() as fasta:
         job = _Job(fasta, options)
-        if files and (not spectrum or batch.has_files(files, "calls")):
+        if files and (not spectrum or batch.has_files(read_sheet(files), "calls")):
             many, go_on = job.convert_entries, options.keep_going
             table = run_batch("calls", files, lambda e: many([e]), go_on, many, merges_files=True)
         elif paths:

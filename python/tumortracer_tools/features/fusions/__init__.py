@@ -70,9 +70,7 @@ def _source_of(sample: str, file: FusionFile, sheets: Sequence[Collection[str]])
     names = list(file.by_sample)
     if sample in names:
         return _Source(file, sample)
-    if file.is_cohort and any(
-        sample in sheet and any(name in sheet for name in names) for sheet in sheets
-    ):
+    if file.is_cohort and any(batch.is_left_out(sample, names, sheet) for sheet in sheets):
         return _Source(file, None)
     if len(names) > 1:
         raise InputError(

@@ -104,7 +104,7 @@ def features(recipe: Recipe) -> None:
 
 @step
 @click.option("--encoder", "encoders", type=click.Choice(SOURCES), multiple=True, default=["dna"])
-@click.option("--set", "settings", multiple=True, help="Such as dna.trees.rounds=0.")
+@click.option("--set", "settings", multiple=True, help="Such as copy_number.rounds=10.")
 @click.option("--hold-out", multiple=True, help="A further study to score, and not to fit.")
 @click.option("--seed", default=0)
 @click.option("--name", default="trial", show_default=True, help="Of its model and its tables.")

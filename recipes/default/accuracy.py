@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binom
+from scipy.stats import binom, ttest_1samp
 
 from recipes.default.reports import has_drivers_only
 from tumortracer_tools import Cohort, Model
@@ -24,6 +24,8 @@ ALL_DNA: tuple[Kind, ...] = ("calls", "segments", "fusions")
 _FEWEST_A_GROUP = 10  # tumours of a site or study, for it to count in a mean
 _FEWEST_A_COMBINATION = 30
 _HYPERMUTATED = 400, 20  # protein-changing calls in an exome, and on a panel
+_LOSSES = "log loss", "loss given the mix"
+_SCALING_ROUNDS = 200
 
 Answers = dict[tuple[str, str], pd.DataFrame]  # predictions, by their tumours and inputs
 
@@ -77,7 +79,8 @@ def _cases(cohort: Cohort, rows: pd.DataFrame) -> Iterator[Case]:
             yield Case(name, f"report of {sort} + biopsy site", reported, ("biopsy_site",))
 
     copied = _having(cohort, panel, "calls", "segments")
-    yield Case("MSK-IMPACT", "calls", _having(cohort, panel, "calls"))
+    for kind in ALL_DNA:
+        yield Case("MSK-IMPACT", kind, _having(cohort, panel, kind))
     yield Case("MSK-IMPACT", "calls + gene copy number", _copy_number(copied, gene_calls=True))
     yield Case("MSK-IMPACT", "calls + segments", _copy_number(copied, gene_calls=False))
     metastases = panel[panel["sample_type"] == "metastasis"]
@@ -118,7 +121,10 @@ def baseline_answers(folder: Path, beside: Answers) -> Answers:
 
 
 def comparison(by_model: Mapping[str, Answers], labels: pd.DataFrame) -> pd.DataFrame:
-    """On the tumours that every model answered, less those of a site that only some list."""
+    """On the tumours that every model answered, less those of a site that only some list.
+
+    Each `p` is that of a paired test of a difference from the first model.
+    """
     rows = []
     for case in next(iter(by_model.values())):
         tables = {name: found[case] for name, found in by_model.items() if case in found}
@@ -126,12 +132,47 @@ def comparison(by_model: Mapping[str, Answers], labels: pd.DataFrame) -> pd.Data
         shared = labels.index[~labels["site"].isin(set.union(*sites) - set.intersection(*sites))]
         for table in tables.values():
             shared = shared.intersection(pd.Index(table["sample"]))
+        tables = {name: table[table["sample"].isin(shared)] for name, table in tables.items()}
+        first = next(iter(tables.values()))
         rows += [
             {"tumours": case[0], "inputs": case[1], "model": name}
-            | figures(table[table["sample"].isin(shared)], labels)
+            | figures(table, labels)
+            | ({} if table is first else _paired_tests(first, table, labels))
             for name, table in tables.items()
         ]
     return pd.DataFrame(rows)
+
+
+def _paired_tests(
+    first: pd.DataFrame, second: pd.DataFrame, labels: pd.DataFrame
+) -> dict[str, Any]:
+    """They take the tumours as independent, which those of one study are not quite."""
+    change = (_outcomes(first, labels) - _outcomes(second, labels)).dropna()
+    gained, lost = (change["right"] > 0).sum(), (change["right"] < 0).sum()
+    return {
+        "p of site": min(2 * binom.cdf(min(gained, lost), gained + lost, 0.5), 1),
+        **{f"p of {name}": ttest_1samp(change[name], 0).pvalue for name in _LOSSES},
+    }
+
+
+def _outcomes(predictions: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """By sample, for the tumours of the sites that the model lists.
+
+    Models expect different mixes of cancers, and a set of studies suits one of them by chance. So
+    the second loss is taken after each site's odds are scaled to this set's own mix.
+    """
+    table, sites = predictions.set_index("sample"), _sites(predictions)
+    table = table[labels["site"][table.index].isin(sites)]
+    truth = labels["site"][table.index]
+    is_true = truth.to_numpy(str)[:, None] == np.array(sites)
+    stated = table.filter(regex="^p_").fillna(0).to_numpy(float)
+    scaled = stated + 1e-4  # the precision of the tables
+    for _ in range(_SCALING_ROUNDS):
+        scaled *= is_true.sum(axis=0) / scaled.sum(axis=0).clip(1e-30)
+        scaled /= scaled.sum(axis=1, keepdims=True)
+    losses = (-np.log(shares[is_true].clip(1e-3)) for shares in (stated, scaled))
+    right = (table["site"] == truth).astype(float)
+    return pd.DataFrame({"right": right, **dict(zip(_LOSSES, losses, strict=True))})
 
 
 def _sites(predictions: pd.DataFrame) -> list[str]:
@@ -147,7 +188,6 @@ def figures(predictions: pd.DataFrame, labels: pd.DataFrame) -> dict[str, Any]:
     truth = labels.loc[table.index]
     right, listed = table["site"] == truth["site"], truth["site"].isin(sites)
     best = table["site_probability"].fillna(0).to_numpy()
-    true = table.filter(regex="^p_") * (truth[["site"]].to_numpy(str) == np.array(sites))
 
     def mean_over(column: str) -> float:
         groups = right[listed].groupby(truth[column]).agg(["mean", "size"])
@@ -159,7 +199,7 @@ def figures(predictions: pd.DataFrame, labels: pd.DataFrame) -> dict[str, Any]:
         "site": right[listed].mean(),
         "mean over sites": mean_over("site"),
         "mean over studies": mean_over("study"),
-        "log loss": -np.log(true.sum(axis=1)[listed].clip(lower=1e-3)).mean(),
+        **_outcomes(predictions, labels)[list(_LOSSES)].mean().to_dict(),
         "callable": np.mean(best >= call_threshold(best, right.to_numpy())),
     }
     if "called" not in table:

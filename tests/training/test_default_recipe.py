@@ -48,9 +48,9 @@ def test_a_combination_is_set_beside_its_best_input_on_the_same_tumours():
 def test_a_trial_changes_settings_by_name(monkeypatch):
     for name in ("ENCODERS", "CALIBRATION"):
         monkeypatch.setattr(trial, name, copy.deepcopy(getattr(trial, name)))
-    trial.change_settings(["dna.trees.rounds=3", "dna.hidden=[7, 5]", "type_share=0.125"])
-    assert (trial.ENCODERS.dna.trees.rounds, trial.ENCODERS.dna.hidden) == (3, [7, 5])
+    trial.change_settings(["copy_number.rounds=3", "dna.hidden=[7, 5]", "type_share=0.125"])
+    assert (trial.ENCODERS.copy_number.rounds, trial.ENCODERS.dna.hidden) == (3, [7, 5])
     assert trial.CALIBRATION.type_share == 0.125
-    for mistake in ("dna.tree.rounds=3", "dna.round=3", "rounds=many", "rounds"):
+    for mistake in ("copy_numbers.rounds=3", "dna.round=3", "rounds=many", "rounds"):
         with pytest.raises(click.BadParameter, match="no setting"):
             trial.change_settings([mistake])

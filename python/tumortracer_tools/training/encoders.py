@@ -75,11 +75,6 @@ class Examples:
             values = self.augmenters[kind].draw(part, rng)
             yield self.definitions.scope(len(part.classes), values)
 
-    def width(self, kind: Kind) -> int:
-        rng = np.random.default_rng(0)
-        scope = next(self.scopes(kind, self.batch(1, rng), rng))
-        return len(encode({kind: self.augmenters[kind].input}, scope)[0])
-
     def draw(self, count: int, rng: Generator) -> tuple[Matrix, Indices]:
         batch = self.batch(count, rng)
         odds = rng.random((count, len(self.modalities))) / [
@@ -115,8 +110,10 @@ def training_sets(
         rows = rows[rows["label"].isin(rows["label"][rows["role"] != "passengers"])]
         part = cohort.only(*(modality.kind for modality in modalities)).select(rows.index)
         yield name, (training := TrainingSet(part, rows, ENCODERS.variation)), modalities
-        for further, augmenter in modalities[0].further.items():
-            yield further, training, [replace(modalities[0], augmenter=augmenter, pattern=None)]
+        for modality in modalities:
+            for further, augmenter in modality.further.items():
+                if getattr(ENCODERS, further):
+                    yield further, training, [replace(modality, augmenter=augmenter, pattern=None)]
 
 
 def fit_encoder(
@@ -131,7 +128,6 @@ def fit_encoder(
             lambda count: examples.draw(count, rng),
             len(training.labels),
             len(training.classes),
-            examples.width(modalities[0].kind),
             rng,
         )
     graphs = {

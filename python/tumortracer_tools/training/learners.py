@@ -9,40 +9,32 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.feature_selection import f_classif
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
 from tumortracer_tools.arrays import Indices, Matrix
 
-from .settings import ENCODERS, LearnerSettings, TreeSettings
+from .settings import ENCODERS, NetworkSettings, TreeSettings
 
 Draw = Callable[[int], tuple[Matrix, Indices]]  # so many new examples: their features and classes
-_DRAWN_AT_ONCE = 10_000  # examples
 WEIGHT_STEP = 1 / 256  # weights are rounded to this, which lets a file hold each in one byte
 
 
 def fit_learners(
-    settings: LearnerSettings, draw: Draw, samples: int, classes: int, width: int, rng: Generator
+    settings: NetworkSettings | TreeSettings, draw: Draw, samples: int, classes: int, rng: Generator
 ) -> dict[str, list[Any]]:
-    """A small cohort gets fewer examples and narrower networks, to train quickly.
-
-    The trees read only the encoder's first input, which has `width` columns.
-    """
-    enough = max(ENCODERS.examples_per_sample * samples, settings.min_examples)
-    examples = min(settings.examples, enough)
+    """A small cohort gets fewer examples and narrower networks, to train quickly."""
+    enough = max(settings.examples_per_sample * samples, settings.min_examples)
+    settings = replace(settings, examples=min(settings.examples, enough))
+    if isinstance(settings, TreeSettings):
+        return {"trees": [_fit_trees(settings, draw, classes, rng)]}
     hidden = [min(size, max(samples // 8, 24)) for size in settings.hidden]
-    networks = _fit_networks(
-        replace(settings, hidden=hidden, examples=examples), draw, classes, rng
-    )
-    if not (settings.trees and settings.trees.rounds):
-        return {"networks": networks}
-    trees = replace(settings.trees, examples=min(settings.trees.examples, examples // 4))
-    boosted = _fit_trees(trees, networks[0], width, draw, classes, rng)
-    return {"networks": networks, "trees": [boosted]}
+    return {"networks": _fit_networks(replace(settings, hidden=hidden), draw, classes, rng)}
 
 
-def _fit_networks(wanted: LearnerSettings, draw: Draw, classes: int, rng: Generator) -> list[Any]:
+def _fit_networks(wanted: NetworkSettings, draw: Draw, classes: int, rng: Generator) -> list[Any]:
     a_round = wanted.examples // ENCODERS.rounds
     batch = min(ENCODERS.max_batch, max(a_round // ENCODERS.steps_per_round, ENCODERS.min_batch))
     networks = [
@@ -74,19 +66,15 @@ def _fit_networks(wanted: LearnerSettings, draw: Draw, classes: int, rng: Genera
     return networks
 
 
-def _fit_trees(
-    wanted: TreeSettings, network: Any, width: int, draw: Draw, classes: int, rng: Generator
-) -> Any:
-    """Boosted trees, on those of the first `width` columns that the network uses most."""
-    features, truth = draw(min(wanted.examples, _DRAWN_AT_ONCE))
-    use = features.std(axis=0) * np.linalg.norm(network.coefs_[0], axis=1)
-    columns = np.sort(np.argsort(-use[:width], kind="stable")[: wanted.features])
-    chooser = ColumnTransformer([("chosen", "passthrough", columns.tolist())]).fit(features)
-    chosen, truths = [features[:, columns]], [truth]
-    while sum(map(len, truths)) < wanted.examples or len(np.unique(np.hstack(truths))) < classes:
-        features, truth = draw(len(truth))
-        chosen.append(features[:, columns])
-        truths.append(truth)
+def _fit_trees(wanted: TreeSettings, draw: Draw, classes: int, rng: Generator) -> Any:
+    features, truth = draw(wanted.examples)
+    while len(np.unique(truth)) < classes:
+        features, truth = map(np.concatenate, zip((features, truth), draw(len(truth)), strict=True))
+    varying = np.flatnonzero(np.ptp(features, axis=0))
+    with np.errstate(divide="ignore"):  # a feature may vary only between the classes
+        contrast = f_classif(features[:, varying], truth)[0]
+    columns = np.sort(varying[np.argsort(-contrast, kind="stable")[: wanted.features]])
+    chooser = ColumnTransformer([("chosen", "passthrough", columns.tolist())])
     trees = HistGradientBoostingClassifier(
         learning_rate=wanted.learning_rate,
         max_iter=wanted.rounds,
@@ -98,7 +86,7 @@ def _fit_trees(
         random_state=rng.integers(2**31),
     )
     with threadpool_limits(1, "openmp"):  # OpenMP keeps its limit by thread
-        trees.fit(np.vstack(chosen), np.hstack(truths))
+        trees.fit(chooser.fit_transform(features), truth)
     # ONNX holds a threshold in 32 bits, and one on a common value would turn on its last bit.
     for tree in chain.from_iterable(trees._predictors):
         tree.nodes["num_threshold"] = (tree.nodes["num_threshold"] + 1e-4).astype(np.float32)

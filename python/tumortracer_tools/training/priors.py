@@ -48,17 +48,19 @@ def priors(
 
     But a partial encoder leaves theirs to all the classes of a site, which are `named`.
     """
-    on_panel = [f"({assay})" for name, assay in assays.items() if name.endswith("panel")]
+    on_panel = " | ".join(f"({assay})" for name, assay in assays.items() if name.endswith("panel"))
     for used in subsets(encoders):
         classes = [name for one in used for name in one.classes + named * one.is_partial]
         known = shares * shares.index.isin(classes)
         when = " & ".join(f"({' | '.join(encoder.inputs)})" for encoder in used)
-        # A panel beside expression leaves the prior alone, so that it only adds its own evidence.
-        for formula, weights in (
-            (f"{when} & ~expression & ({' | '.join(on_panel) or 0})", known),
-            (when, known**CALIBRATION.exome_prior_exponent),
-        ):
-            yield Prior(formula, (weights / weights.sum()).round(6).tolist())
+        # A panel beside another encoder's input leaves the prior alone, and only adds evidence.
+        if on_panel and len(used) == 1:
+            yield _prior(f"{when} & ({on_panel})", known)
+        yield _prior(when, known**CALIBRATION.exome_prior_exponent)
+
+
+def _prior(formula: str, weights: "pd.Series[float]") -> Prior:
+    return Prior(formula, (weights / weights.sum()).round(6).tolist())
 
 
 def context_tables(

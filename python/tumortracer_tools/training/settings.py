@@ -28,44 +28,46 @@ class TreeSettings:
     leaves: int = 16
     learning_rate: float = 0.4
     penalty: float = 30
-    examples: int = 60_000
-    features: int = 200
-    split_share: float = 0.5  # of those features, among which each split chooses
+    examples: int = 40_000
+    min_examples: int = 1600
+    examples_per_sample: int = 10  # so that a small cohort trains quickly
+    features: int = 400  # those that differ most between the classes
+    split_share: float = 0.2  # of those features, among which each split chooses
     bins: int = 32  # into which a feature's values are sorted
 
 
 @dataclass
-class LearnerSettings:
+class NetworkSettings:
     networks: int  # from different random starts
     hidden: list[int]  # units in each layer
     penalty: float
     learning_rate: float
     examples: int  # that the networks see in all, each once
     min_examples: int
-    trees: TreeSettings | None = None
+    examples_per_sample: int = 40  # so that a small cohort trains quickly
 
 
 @dataclass
 class EncoderSettings:
     """The numbers that the fitted encoders depend on."""
 
-    dna: LearnerSettings = field(  # also for any encoder that has none of its own
-        default_factory=lambda: LearnerSettings(2, [384], 0.1, 4e-3, 900_000, 6400, TreeSettings())
+    dna: NetworkSettings = field(  # also for any encoder that has none of its own
+        default_factory=lambda: NetworkSettings(2, [384], 0.1, 4e-3, 900_000, 6400)
     )
-    expression: LearnerSettings = field(
-        default_factory=lambda: LearnerSettings(2, [384], 0.25, 3e-3, 400_000, 25_600)
+    copy_number: TreeSettings | None = field(default_factory=TreeSettings)  # None leaves it out
+    expression: NetworkSettings = field(
+        default_factory=lambda: NetworkSettings(2, [384], 0.25, 3e-3, 400_000, 25_600)
     )
-    expression_genes: LearnerSettings = field(
-        default_factory=lambda: LearnerSettings(1, [256], 0.05, 3e-3, 400_000, 12_800)
+    expression_genes: NetworkSettings = field(
+        default_factory=lambda: NetworkSettings(1, [256], 0.05, 3e-3, 400_000, 12_800)
     )
-    genome_spectrum: LearnerSettings = field(
-        default_factory=lambda: LearnerSettings(2, [256, 128], 0.3, 3e-3, 800_000, 25_600)
+    genome_spectrum: NetworkSettings = field(
+        default_factory=lambda: NetworkSettings(2, [256, 128], 0.3, 3e-3, 800_000, 25_600)
     )
-    alterations: LearnerSettings = field(
-        default_factory=lambda: LearnerSettings(2, [256], 0.1, 4e-3, 900_000, 6400)
+    alterations: NetworkSettings = field(
+        default_factory=lambda: NetworkSettings(2, [256], 0.1, 4e-3, 900_000, 6400)
     )
     variation: Variation = field(default_factory=Variation)
-    examples_per_sample: int = 40  # so that a small cohort trains quickly
     rounds: int = 100  # of newly drawn examples
     averaged_from: int = 40  # the round from which the networks' weights are averaged
     max_batch: int = 512
@@ -105,7 +107,7 @@ class CalibrationSettings:
     full_study: int = 30  # patients of a class, from which a study counts in full
     class_smoothing: float = 0.3  # gives a class of few patients less weight than its prior
     stacked_rows: int = 60_000  # held-out predictions that the stacker is fitted on
-    stacker_penalty: float = 10  # in patients; it favours each encoder's first learner
+    stacker_penalty: float = 10  # in patients; it draws the weights towards their start
     type_share: float = 0.3  # of the stacker's loss; the rest is the site's
     context_errors: float = 2  # standard errors by which a part of the context must help
     unpaired_doubt: float = 0.5  # of a call's, that is allowed where no patient had all its inputs

@@ -1,6 +1,5 @@
 """One regularised stacker, fitted on held-out scores for every input combination at once."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -96,13 +95,10 @@ def fit_stacker(ensemble: Ensemble, held_out: Design) -> Stacker:
     """The weights under which the true sites and types are likeliest."""
     shape = (len(terms(ensemble)), len(ensemble.scores))
     start = np.zeros(shape[0] * shape[1] + len(LEARNED_PARTS))
-    # Each encoder starts with its first learner, and those of the same inputs share one vote.
+    # Trees must earn their vote. The other learners of the same inputs start by sharing one.
     encoders = [ensemble.encoders[score.encoder] for score in ensemble.scores.values()]
-    inputs = Counter(tuple(encoder.inputs) for encoder in ensemble.encoders.values())
-    start[: shape[1]] = [
-        (score.learner == next(iter(encoder.learners))) / inputs[tuple(encoder.inputs)]
-        for score, encoder in zip(ensemble.scores.values(), encoders, strict=True)
-    ]
+    inputs = [None if "trees" in e.learners else tuple(e.inputs) for e in encoders]
+    start[: shape[1]] = [1 / inputs.count(kinds) if kinds else 0 for kinds in inputs]
     patients = len(set(held_out.patient))
     weight = held_out.weight / max(held_out.weight.sum(), 1e-30)
 

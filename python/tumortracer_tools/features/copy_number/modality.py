@@ -47,4 +47,5 @@ MODALITY = Modality(
         "the copy-number profile is unlike that of any cancer that the model knows",
     ),
     reduced=_half_as_gene_calls,
+    further={"copy_number": SegmentsAugmenter},
 )

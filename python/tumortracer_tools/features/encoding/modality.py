@@ -53,7 +53,7 @@ class Modality:
     # The same samples as a leaner assay would have measured them, to calibrate on as well.
     reduced: Callable[[FeatureTable, Generator], FeatureTable] | None = None
     is_partial: bool = False  # as in the manifest's `Encoder`
-    # Further encoders of this input alone, by name, which draw their examples in their own way.
+    # Further encoders of this input alone, by name, each with its own examples and learners.
     further: Mapping[str, Callable[[TrainingSet], Augmenter]] = field(default_factory=dict)
     # For one that has an encoder to itself: the rows of the labels that it learns from, and what
     # fits its learner, given the classes' shares, in place of networks on drawn examples.

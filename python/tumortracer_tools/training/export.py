@@ -30,7 +30,6 @@ def export(learner: Any, examples: Matrix) -> Graph:
     # The converter lists its operator sets in an order that changes from run to run.
     converted.opset_import.sort(key=lambda opset: (opset.domain, opset.version))
     _store_weights_as_integers(converted.graph)
-    _drop_empty_leaf_shares(converted.graph)
     return checked_graph(converted.SerializeToString(), examples, learner.predict_proba)
 
 
@@ -48,17 +47,6 @@ def _store_weights_as_integers(graph: GraphProto) -> None:
             graph.node.insert(0, helper.make_node("Mul", [f"{name}_float", f"{name}_step"], [name]))
             cast = helper.make_node("Cast", [tensor.name], [f"{name}_float"], to=TensorProto.FLOAT)
             graph.node.insert(0, cast)
-
-
-def _drop_empty_leaf_shares(graph: GraphProto) -> None:
-    for node in graph.node:
-        by_leaf = {item.name: item for item in node.attribute if item.name.startswith("class_")}
-        # With two classes, a leaf lists only one, and the runtime infers the other.
-        if "class_weights" in by_leaf and max(by_leaf["class_ids"].ints) > 1:
-            kept = np.array(by_leaf["class_weights"].floats) != 0
-            for attribute in by_leaf.values():
-                values = attribute.floats or attribute.ints
-                values[:] = np.array(values)[kept].tolist()
 
 
 def checked_graph(

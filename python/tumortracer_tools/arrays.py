@@ -1,4 +1,4 @@
-"""The kinds of NumPy array, by the names that annotations use, and lookups by name."""
+"""The kinds of NumPy array, by the names that annotations use, and lookups and counts."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,3 +24,10 @@ def commonest(names: Sequence[str], counts: Array, most: int, fewest: int = 1) -
 def indices_in(wanted: Sequence[str], among: Sequence[str]) -> list[int]:
     index = {name: at for at, name in enumerate(among)}
     return [index[name] for name in wanted]
+
+
+def tally(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
+    """How often each cell is listed. A row or column of -1 is not counted."""
+    counts, counted = np.zeros(shape, np.float32), (rows >= 0) & (columns >= 0)
+    np.add.at(counts, (rows[counted], columns[counted]), 1)
+    return counts

@@ -3,6 +3,7 @@
 import copy
 
 import click
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -43,6 +44,27 @@ def test_a_combination_is_set_beside_its_best_input_on_the_same_tumours():
     site, of_type = accuracy.more_evidence(held_out, labels).to_numpy().tolist()
     assert site[1:] == ["site", 40, 0.75, "expression", 0.9, pytest.approx(0.5**6)]
     assert (of_type[3], of_type[-1]) == (1, 1)
+
+
+def test_a_comparison_tells_a_worse_prior_from_worse_evidence():
+    names = [f"s{at}" for at in range(60)]
+    labels = pd.DataFrame({"site": ["lung", "skin"] * 30, "study": "one"}, names)
+    odds = np.linspace(1.5, 6, 60) ** np.tile([1, -1], 30)  # of the lung, and always right
+
+    def answers(odds):
+        lung = odds / (1 + odds)
+        table = {"sample": names, "p_lung": lung, "p_skin": 1 - lung}
+        best = {"site": np.where(lung > 0.5, "lung", "skin"), "site_probability": 0.6}
+        return {("tumours", "calls"): pd.DataFrame(table | best)}
+
+    models = {"first": answers(odds), "prior": answers(odds * 9), "evidence": answers(odds**0.3)}
+    first, prior, evidence = accuracy.comparison(models, labels).to_dict("records")
+    assert (first["site"], prior["site"], evidence["site"]) == (1, 0.5, 1)
+    assert (prior["p of site"], evidence["p of site"]) == (pytest.approx(2 * 0.5**30), 1)
+    assert prior["log loss"] > first["log loss"] + 0.2
+    assert prior["loss given the mix"] == pytest.approx(first["loss given the mix"], abs=1e-3)
+    assert evidence["loss given the mix"] > first["loss given the mix"] + 0.2
+    assert evidence["p of loss given the mix"] < 1e-6
 
 
 def test_a_trial_changes_settings_by_name(monkeypatch):

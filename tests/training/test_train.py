@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 
 from tumortracer_tools.example import write_cohort
+from tumortracer_tools.features.cohort import as_cohort
 from tumortracer_tools.model.file import load_model
 from tumortracer_tools.model.manifest import NEVER
+from tumortracer_tools.model.scorer import Scorer
 from tumortracer_tools.training.export import checked_graph, export
 from tumortracer_tools.training.labels import read_labels
 from tumortracer_tools.training.priors import class_shares
@@ -54,6 +56,19 @@ def test_a_model_predicts_new_tumours_from_any_input(cli, trained, tmp_path):
         assert (table["site"] == read(labels)["site"])[36:].mean() > 0.85
     assert set(table["model"]) == {"mine"}
     assert list(table.filter(regex="^p_")) == ["p_colorectum", "p_lung", "p_skin"]
+
+
+def test_trees_learn_copy_number_and_read_nothing_else(cli, trained, tmp_path):
+    model = load_model(trained[0] / "m.model")
+    tables, labels = make_tables(cli, tmp_path, per_class=18)
+    cohort = as_cohort(tables)
+    graphs = {name: graph.run for name, graph in model.graphs.items()}
+    scorer = Scorer(model.manifest.method, model.classes, graphs, cohort)
+    scores = scorer.score("copy_number trees", scorer.rows, {})
+    sites = np.array(list(model.classes.values()))[scores.argmax(axis=1)]
+    truth = read(labels).set_index("sample")["site"][list(cohort.samples)]
+    assert (sites == truth)[read(labels)["sample"][36:]].mean() > 0.85
+    assert not scorer.score("copy_number trees", scorer.rows, {"segments": 0}).any()
 
 
 def test_a_model_carries_its_accuracy_and_origin(cohort, trained):

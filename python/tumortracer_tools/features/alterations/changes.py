@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from tumortracer_tools.arrays import Matrix
+from tumortracer_tools.arrays import Matrix, tally
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.names import HOTSPOT
 from tumortracer_tools.features.table import FeatureTable
@@ -112,7 +111,6 @@ def hotspot_hits(table: FeatureTable, samples: Sequence[str]) -> pd.DataFrame:
 
 
 def count_hotspots(table: FeatureTable, samples: Sequence[str], names: Sequence[str]) -> Matrix:
-    hits, counts = hotspot_hits(table, samples), np.zeros((len(samples), len(names)), np.float32)
+    hits = hotspot_hits(table, samples)
     column = pd.Index(names).get_indexer(pd.Index(hits["hotspot"]))
-    np.add.at(counts, (hits["row"].to_numpy()[column >= 0], column[column >= 0]), 1)
-    return counts
+    return tally(hits["row"].to_numpy(), column, (len(samples), len(names)))

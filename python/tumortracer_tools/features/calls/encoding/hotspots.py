@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tumortracer_tools.arrays import Matrix
+from tumortracer_tools.arrays import Matrix, tally
 from tumortracer_tools.features.assay import TERT_PROMOTER
 from tumortracer_tools.features.names import HOTSPOT
 from tumortracer_tools.features.table import FeatureTable
@@ -99,12 +100,8 @@ def count_changes(
     column_of = {name: at for at, name in enumerate(keys)}
     changes, row, feature = listed_changes(table, samples, genes)
     targets = [[column_of[key] for key in change.keys if key in column_of] for change in changes]
-    counts = np.zeros((len(samples), len(keys)), np.float32)
-    for nth in range(max(map(len, targets), default=0)):
-        nth_targets = np.array([columns[nth] if nth < len(columns) else -1 for columns in targets])
-        column = nth_targets[feature]
-        np.add.at(counts, (row[column >= 0], column[column >= 0]), 1)
-    return counts
+    columns = np.array([*zip_longest(*targets, fillvalue=-1)] or [[-1] * len(changes)], np.int32)
+    return tally(np.tile(row, len(columns)), columns[:, feature].ravel(), (len(samples), len(keys)))
 
 
 def count_doublets(
@@ -124,8 +121,8 @@ def count_doublets(
     row, feature = row[order], feature[order]
     first = np.flatnonzero((np.diff(row) == 0) & (np.diff(locus[feature]) == 1))
     leading, second = column[feature[first]], column[feature[first + 1]]
-    counts = np.zeros((len(samples), len(DOUBLETS)), np.float32)
-    np.add.at(counts, (row[first], np.where(leading == second, leading, 2)), 1)
+    shape = len(samples), len(DOUBLETS)
+    counts = tally(row[first], np.where(leading == second, leading, 2), shape)
     return counts[:, [DOUBLETS.index(name) for name in names]]
 
 

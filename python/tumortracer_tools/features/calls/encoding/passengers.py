@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tumortracer_tools.arrays import Array, Indices, Matrix
+from tumortracer_tools.arrays import Array, Indices, Matrix, tally
 from tumortracer_tools.features.names import GENE
 from tumortracer_tools.features.table import FeatureTable
 from tumortracer_tools.genome.arms import bins_of_genes
@@ -22,10 +22,7 @@ def count_passengers(table: FeatureTable, samples: Sequence[str], bins: Sequence
     genes = (name.removeprefix(GENE) for name in features)
     columns = [-1 if g in cancer_genes() else column_of.get(bin_of.get(g, ""), -1) for g in genes]
     column = np.array(columns, np.int32)[table.codes("feature")]
-    row = table.positions("sample", samples)
-    counts = np.zeros((len(samples), len(bins)), np.float32)
-    np.add.at(counts, (row[(row >= 0) & (column >= 0)], column[(row >= 0) & (column >= 0)]), 1)
-    return counts
+    return tally(table.positions("sample", samples), column, (len(samples), len(bins)))
 
 
 WEIGHED = f"passengers / sqrt(1 + sum(passengers) / {_HYPERMUTATED})"

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tumortracer_tools.arrays import Floats, Ints, Mask
+from tumortracer_tools.arrays import Floats, Ints, Mask, Matrix, tally
 from tumortracer_tools.features import names
 from tumortracer_tools.features.calls import changes as steps
 from tumortracer_tools.features.calls.cohort import CohortCalls
@@ -90,8 +90,7 @@ class GenomeWide:
     def _totals(self, changes: pd.DataFrame) -> Ints:
         return np.bincount(changes["sample"], minlength=len(self.is_genome))
 
-    def _counts(self, changes: pd.DataFrame, classes: Ints) -> Ints:
-        """Samples by classes, as far as the highest. A class of -1 is not counted."""
-        counts = np.zeros((len(self.is_genome), classes.max(initial=0) + 1), np.int32)
-        np.add.at(counts, (changes["sample"].to_numpy()[classes >= 0], classes[classes >= 0]), 1)
-        return counts
+    def _counts(self, changes: pd.DataFrame, classes: Ints) -> Matrix:
+        """Samples by classes, as far as the highest."""
+        shape = len(self.is_genome), classes.max(initial=0) + 1
+        return tally(changes["sample"].to_numpy(), classes, shape)

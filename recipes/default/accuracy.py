@@ -187,7 +187,7 @@ def figures(predictions: pd.DataFrame, labels: pd.DataFrame) -> dict[str, Any]:
     table, sites = predictions.set_index("sample"), _sites(predictions)
     truth = labels.loc[table.index]
     right, listed = table["site"] == truth["site"], truth["site"].isin(sites)
-    best = table["site_probability"].fillna(0).to_numpy()
+    best, outcomes = table["site_probability"].fillna(0).to_numpy(), _outcomes(predictions, labels)
 
     def mean_over(column: str) -> float:
         groups = right[listed].groupby(truth[column]).agg(["mean", "size"])
@@ -199,7 +199,7 @@ def figures(predictions: pd.DataFrame, labels: pd.DataFrame) -> dict[str, Any]:
         "site": right[listed].mean(),
         "mean over sites": mean_over("site"),
         "mean over studies": mean_over("study"),
-        **_outcomes(predictions, labels)[list(_LOSSES)].mean().to_dict(),
+        **{name: outcomes[name].mean() for name in _LOSSES},
         "callable": np.mean(best >= call_threshold(best, right.to_numpy())),
     }
     if "called" not in table:

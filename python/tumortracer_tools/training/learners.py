@@ -69,7 +69,8 @@ def _fit_networks(wanted: NetworkSettings, draw: Draw, classes: int, rng: Genera
 def _fit_trees(wanted: TreeSettings, draw: Draw, classes: int, rng: Generator) -> Any:
     features, truth = draw(wanted.examples)
     while len(np.unique(truth)) < classes:
-        features, truth = map(np.concatenate, zip((features, truth), draw(len(truth)), strict=True))
+        more, their_truth = draw(len(truth))
+        features, truth = np.vstack([features, more]), np.append(truth, their_truth)
     varying = np.flatnonzero(np.ptp(features, axis=0))
     with np.errstate(divide="ignore"):  # a feature may vary only between the classes
         contrast = f_classif(features[:, varying], truth)[0]

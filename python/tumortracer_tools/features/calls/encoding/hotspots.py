@@ -100,7 +100,8 @@ def count_changes(
     column_of = {name: at for at, name in enumerate(keys)}
     changes, row, feature = listed_changes(table, samples, genes)
     targets = [[column_of[key] for key in change.keys if key in column_of] for change in changes]
-    columns = np.array([*zip_longest(*targets, fillvalue=-1)] or [[-1] * len(changes)], np.int32)
+    nth_targets = list(zip_longest(*targets, fillvalue=-1))
+    columns = np.array(nth_targets, np.int32).reshape(len(nth_targets), len(changes))
     return tally(np.tile(row, len(columns)), columns[:, feature].ravel(), (len(samples), len(keys)))
 
 
